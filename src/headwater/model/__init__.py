@@ -1,0 +1,56 @@
+"""Typed values shared by every layer. Imports nothing else of Headwater."""
+
+from headwater.model.declarations import Alteration, Column, Declaration, Rank, altered, settle
+from headwater.model.findings import Findings, Reference, Statement, Usage
+from headwater.model.kinds import (
+    CHILD_KINDS,
+    CONTAINER_KINDS,
+    FLOW_TYPES,
+    OBJECT_KINDS,
+    PROCESS_KINDS,
+    SUBTYPE_STRENGTH,
+    Action,
+    Effect,
+    Kind,
+    Method,
+    OriginType,
+    RelationType,
+    Subtype,
+)
+from headwater.model.names import ColumnName, End, ObjectName, dotted, quote_part
+from headwater.model.problems import UNREAD_CODES, HeadwaterError, Problem, ProblemCode
+
+__all__ = [
+    "CHILD_KINDS",
+    "CONTAINER_KINDS",
+    "FLOW_TYPES",
+    "OBJECT_KINDS",
+    "PROCESS_KINDS",
+    "SUBTYPE_STRENGTH",
+    "UNREAD_CODES",
+    "Action",
+    "Alteration",
+    "Column",
+    "ColumnName",
+    "Declaration",
+    "Effect",
+    "End",
+    "Findings",
+    "HeadwaterError",
+    "Kind",
+    "Method",
+    "ObjectName",
+    "OriginType",
+    "Problem",
+    "ProblemCode",
+    "Rank",
+    "Reference",
+    "RelationType",
+    "Statement",
+    "Subtype",
+    "Usage",
+    "altered",
+    "dotted",
+    "quote_part",
+    "settle",
+]

@@ -1,0 +1,65 @@
+"""Names of objects and columns, and their dotted spelling."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_NEEDS_QUOTES = re.compile(r'[.:"]')
+
+Parts = tuple[str, str, str]
+
+
+def quote_part(part: str) -> str:
+    """`sales.csv` becomes `"sales.csv"`; a plain part stays as it is."""
+    return '"' + part.replace('"', '""') + '"' if _NEEDS_QUOTES.search(part) else part
+
+
+def dotted(parts: Iterable[str]) -> str:
+    return ".".join(quote_part(part) for part in parts if part)
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectName:
+    """(database, schema, name) within one connection; an absent part is "".
+
+    `key` is folded by the dialect's rules so that an ordinary unquoted name is lower case in every
+    dialect, and alone decides equality. `shown` is the spelling for people.
+    """
+
+    key: Parts
+    shown: Parts = field(compare=False)
+
+    @classmethod
+    def of(cls, name: str, schema: str = "", database: str = "") -> "ObjectName":
+        """A name whose case is significant as given, such as a file's."""
+        return cls((database, schema, name), (database, schema, name))
+
+    @property
+    def bare(self) -> str:
+        """The last part without case: what every spelling that may mean this object shares."""
+        return self.key[2].lower()
+
+    def __str__(self) -> str:
+        return dotted(self.shown)
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnName:
+    """A column within its object; `key` and `shown` as in `ObjectName`."""
+
+    key: str
+    shown: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.shown
+
+
+class End(NamedTuple):
+    """One end of a relation: a column, or a whole object when `column` is None."""
+
+    object: ObjectName
+    column: ColumnName | None = None
+
+    def __str__(self) -> str:
+        return f"{self.object}.{quote_part(self.column.shown)}" if self.column else str(self.object)

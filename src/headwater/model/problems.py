@@ -1,0 +1,44 @@
+"""What could not be understood."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from headwater.model.names import ColumnName, ObjectName
+
+
+class HeadwaterError(Exception):
+    """Bad input or a refused request. The message is one line, written for the user."""
+
+
+class ProblemCode(StrEnum):
+    UNREADABLE_FILE = "unreadable-file"
+    PARSE_ERROR = "parse-error"
+    LIMIT_EXCEEDED = "limit-exceeded"
+    UNSUPPORTED_SYNTAX = "unsupported-syntax"
+    UNRESOLVED_COLUMN = "unresolved-column"
+    AMBIGUOUS_COLUMN = "ambiguous-column"
+    AMBIGUOUS_OBJECT = "ambiguous-object"
+    UNKNOWN_COLUMNS = "unknown-columns"
+    COLUMN_COUNT_MISMATCH = "column-count-mismatch"
+    CONFLICTING_DEFINITION = "conflicting-definition"
+    DYNAMIC_SQL = "dynamic-sql"
+    UNKNOWN_ROUTINE = "unknown-routine"
+
+
+# A statement was skipped whole, so the absence of its old findings proves nothing.
+UNREAD_CODES = frozenset(
+    {
+        ProblemCode.UNREADABLE_FILE,
+        ProblemCode.PARSE_ERROR,
+        ProblemCode.LIMIT_EXCEEDED,
+        ProblemCode.UNSUPPORTED_SYNTAX,
+    }
+)
+
+
+class Problem(NamedTuple):
+    code: ProblemCode
+    message: str
+    line: int | None = None
+    object: ObjectName | None = None  # whose lineage is incomplete because of it
+    column: ColumnName | None = None

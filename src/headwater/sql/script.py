@@ -1,0 +1,32 @@
+"""The engine's input."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from headwater.model import Declaration
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A text whose statements run in order in one database session."""
+
+    id: str  # unique within the connection, and ordered as migrations run: a path will do
+    text: str
+    dialect: str
+    name: str = ""  # its relative path; names its process, and the result of a bare SELECT
+    database: str = ""  # defaults for names that leave them out, spelled as in SQL
+    schema: str = ""
+
+
+class Surroundings(Protocol):
+    """What was read earlier in the same connection. Names are `ObjectName.bare`."""
+
+    def declarations(self, names: Collection[str]) -> Iterable[tuple[str, Declaration]]:
+        """Every declaration of these names, each with the id of its script or other origin."""
+
+    def declared_by(self, script_ids: Collection[str]) -> Iterable[tuple[str, Declaration]]:
+        """What these scripts declared when they were last read."""
+
+    def dependants(self, names: Collection[str]) -> Iterable[Script]:
+        """The scripts whose `Findings.lookups` hold any of these names."""
