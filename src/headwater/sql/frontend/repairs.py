@@ -13,9 +13,9 @@ def repaired(tokens: Tokens, lexicon: Lexicon) -> Iterator[Tokens]:
 
 
 def _level(tokens: Tokens, lexicon: Lexicon) -> Tokens:
-    tokens = [
-        placed(TokenType.VAR, t.text, t) if t.token_type is TokenType.OBJECT_IDENTIFIER else t for t in tokens
-    ]
+    tokens = tokens[:]
+    for found in reversed(list(Outline(tokens).search_all("OID lbracket"))):
+        tokens[found.start] = placed(TokenType.BIGINT, "BIGINT", tokens[found.start])
     for found in reversed(list(Outline(tokens).search_all("FROM <joined: ()>"))):
         if Outline(found["joined"][1:-1]).match("UNNEST () ... JOIN"):
             tokens[found.start + 1 : found.end] = found["joined"][1:-1]
