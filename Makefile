@@ -1,0 +1,65 @@
+# Every target first installs what it needs. It takes Python 3.11 or later and Node 20 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+NPM := npm --prefix web --silent
+NODE_MODULES := web/node_modules/.package-lock.json
+WEB_APP := src/headwater/server/static/index.html
+WEB_SOURCES := $(shell find web/src web/public -type f) web/index.html web/vite.config.ts
+
+.PHONY: demo test lint bench web client wheel pins tools
+
+demo: .venv/.runtime web
+	@$(BIN)/headwater demo $(ARGS)
+
+test: tools lint web
+	$(NPM) test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.dev $(NODE_MODULES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run lint
+	$(NPM) run types
+	$(NPM) run client -- --check
+
+bench: .venv/.dev tools web
+	$(BIN)/python -m bench $(ARGS)
+
+web: $(WEB_APP)
+
+# Run after changing a route: the web app's types come from the server's OpenAPI document.
+client: .venv/.runtime $(NODE_MODULES)
+	$(BIN)/python -m headwater.server.openapi web/openapi.json
+	$(NPM) run client
+
+wheel: .venv/.runtime
+	$(BIN)/python -m pip wheel --no-deps --wheel-dir dist .
+
+# Moves every pin to the newest release that pyproject.toml allows.
+pins:
+	PYTHON=$(PYTHON) scripts/pin-dependencies
+
+tools:
+	@scripts/install-test-tools
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Headwater needs Python 3.11 or later: name one with PYTHON=")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.runtime
+
+$(NODE_MODULES): web/package-lock.json
+	@command -v npm >/dev/null || { echo "Building the web app needs Node 20 or later, with npm." >&2; exit 1; }
+	npm --prefix web ci
+
+$(WEB_APP): $(NODE_MODULES) $(WEB_SOURCES)
+	$(NPM) run build -- --logLevel warn
