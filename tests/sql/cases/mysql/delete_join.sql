@@ -4,4 +4,5 @@
 CREATE TABLE app.post (author INT, body TEXT);
 CREATE TABLE app.ban (member INT);
 
-DELETE p FROM app.ban b JOIN app.post p ON p.author = b.member;
+USE app;
+DELETE p FROM ban b JOIN post p ON p.author = b.member;
