@@ -18,11 +18,14 @@ from headwater.model.kinds import (
     Subtype,
 )
 from headwater.model.names import ColumnName, End, ObjectName, dotted, quote_part
+from headwater.model.origins import DEFAULT_CONNECTION, DEFAULT_SPACE, ForeignName, Origin, Reading
 from headwater.model.problems import UNREAD_CODES, HeadwaterError, Problem, ProblemCode
 
 __all__ = [
     "CHILD_KINDS",
     "CONTAINER_KINDS",
+    "DEFAULT_CONNECTION",
+    "DEFAULT_SPACE",
     "FLOW_TYPES",
     "OBJECT_KINDS",
     "PROCESS_KINDS",
@@ -36,14 +39,17 @@ __all__ = [
     "Effect",
     "End",
     "Findings",
+    "ForeignName",
     "HeadwaterError",
     "Kind",
     "Method",
     "ObjectName",
+    "Origin",
     "OriginType",
     "Problem",
     "ProblemCode",
     "Rank",
+    "Reading",
     "Reference",
     "RelationType",
     "Statement",

@@ -1,0 +1,142 @@
+"""Answers as the JSON that commands print and the API returns."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from headwater.lineage.walk import Node, Walk
+from headwater.model import RelationType, quote_part
+from headwater.store import Asset, Difference, Evidence, Relation, Revision, Snapshot, StoredProblem
+
+Document = dict[str, Any]
+
+
+def end_document(asset: Asset) -> Document:
+    column = quote_part(asset.name) if asset.is_column else None
+    return {"id": asset.id, "connection": asset.connection, "object": asset.path, "column": column}
+
+
+def asset_document(asset: Asset) -> Document:
+    return {**end_document(asset), "kind": asset.kind.value, "declared": asset.declared}
+
+
+def relation_documents(
+    snapshot: Snapshot, relations: Sequence[Relation], known: Mapping[int, Asset] | None = None
+) -> list[Document]:
+    """Each with the file, line and expression of its strongest reference, and a list of them all."""
+    assets = dict(known or {})
+    assets |= snapshot.assets({n for r in relations for n in (r.source_id, r.target_id)} - assets.keys())
+    ends = {n: end_document(asset) for n, asset in assets.items()}
+    evidence = snapshot.evidence([relation.id for relation in relations])
+    documents = []
+    for relation in relations:
+        source, target = relation.source_id, relation.target_id
+        if relation.type is RelationType.RELATED and assets[source].dotted > assets[target].dotted:
+            source, target = target, source
+        references = evidence[relation.id]
+        documents.append(
+            {
+                "id": relation.id,
+                "source": ends[source],
+                "target": ends[target],
+                "type": relation.type.value,
+                "effect": relation.effect.value,
+                "subtype": relation.subtype and relation.subtype.value,
+                "file": references[0].file,
+                "line": references[0].line,
+                "expression": references[0].expression,
+                "columns_unknown": relation.columns_unknown,
+                "stale": relation.stale,
+                "references": [_reference_document(reference) for reference in references],
+            }
+        )
+    return documents
+
+
+def evidence_documents(snapshot: Snapshot, relation_ids: Collection[int]) -> dict[int, list[Document]]:
+    """Each relation's references in full: who found them and when, and the statement's text."""
+    evidence = snapshot.evidence(relation_ids)
+    statements = snapshot.statements({e.statement_id for found in evidence.values() for e in found})
+
+    def document(reference: Evidence) -> Document:
+        statement = statements.get(reference.statement_id or 0)
+        return {
+            **_reference_document(reference),
+            "connection": reference.origin.connection,
+            "origin_type": reference.origin.type.value,
+            "process_id": reference.process_id,
+            "created_by": reference.created_by,
+            "created_at": reference.created_at.isoformat(timespec="seconds"),
+            "last_seen": reference.last_seen.isoformat(timespec="seconds"),
+            "statement": statement
+            and {"text": statement.text, "dialect": statement.dialect, "line": reference.statement_line},
+        }
+
+    return {relation_id: list(map(document, found)) for relation_id, found in evidence.items()}
+
+
+def problem_documents(problems: Iterable[StoredProblem]) -> list[Document]:
+    return [
+        {
+            "code": problem.code,
+            "message": problem.message,
+            "file": problem.file,
+            "line": problem.line,
+            "connection": problem.connection,
+            "object": problem.object,
+            "column": problem.column and quote_part(problem.column),
+            "object_id": problem.object_id,
+        }
+        for problem in problems
+    ]
+
+
+def walk_document(snapshot: Snapshot, walk: Walk, *, reasons: bool) -> Document:
+    """With the problems of every object on the way: where there are some, the answer may be incomplete."""
+    assets = {node.asset.id: node.asset for node in walk.nodes} | {walk.start.id: walk.start}
+    objects = {asset.object_id for asset in assets.values() if asset.object_id}
+    return {
+        "start": asset_document(walk.start),
+        "nodes": [_node_document(node, reasons) for node in walk.nodes],
+        "relations": relation_documents(snapshot, walk.relations, assets),
+        "related": relation_documents(snapshot, walk.related),
+        "problems": problem_documents(snapshot.problems(object_ids=objects)),
+        "cut": walk.cut,
+        "revision": snapshot.revision,
+    }
+
+
+def revision_document(revision: Revision) -> Document:
+    return {**revision._asdict(), "at": revision.at.isoformat(timespec="seconds")}
+
+
+def difference_document(old: Snapshot, new: Snapshot) -> Document:
+    difference: Difference = new.difference_from(old)
+    return {
+        "from": old.revision,
+        "to": new.revision,
+        "added": relation_documents(new, difference.added),
+        "removed": relation_documents(old, difference.retired),
+        "changed": relation_documents(new, difference.changed),
+        "assets_added": list(map(asset_document, difference.assets_added)),
+        "assets_removed": list(map(asset_document, difference.assets_retired)),
+    }
+
+
+def _node_document(node: Node, with_reason: bool) -> Document:
+    document = asset_document(node.asset)
+    document.update(level=node.level, parent_id=node.parent_id, via=node.via and node.via.id, more=node.more)
+    if with_reason:
+        document["reason"] = node.reason.value
+    return document
+
+
+def _reference_document(reference: Evidence) -> Document:
+    return {
+        "id": reference.id,
+        "subtype": reference.subtype and reference.subtype.value,
+        "file": reference.file,
+        "line": reference.line,
+        "expression": reference.expression,
+        "method": reference.origin.method.value,
+        "stale": reference.stale,
+    }

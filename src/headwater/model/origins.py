@@ -1,0 +1,65 @@
+"""Who owns a finding, and one reading of that owner."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from headwater.model.findings import Findings
+from headwater.model.kinds import Method, OriginType
+from headwater.model.names import ObjectName
+
+DEFAULT_CONNECTION = "default"
+DEFAULT_SPACE = "default"
+
+_TYPES = {
+    Method.SHEET: OriginType.IMPORT,
+    Method.MANUAL: OriginType.MANUAL,
+    Method.MAPPING: OriginType.MANUAL,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignName(ObjectName):
+    """An object outside its origin's connection. It may stand wherever an `ObjectName` does."""
+
+    connection: str  # a name or an alias; an unknown one is created
+
+    @classmethod
+    def within(cls, connection: str, name: ObjectName) -> "ForeignName":
+        return cls(name.key, name.shown, connection)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A file, project, database, job, log, sheet or hand edit."""
+
+    connection: str
+    method: Method
+    name: str  # for a file, its path from `root`
+    root: str = ""
+
+    @property
+    def type(self) -> OriginType:
+        return _TYPES.get(self.method, OriginType.AUTO)
+
+    @property
+    def locator(self) -> str:
+        """What identifies it in its connection: a file is the same whichever folder it is seen from."""
+        path = f"{self.root.rstrip('/')}/{self.name}" if self.root else self.name
+        return path if self.method is Method.SQL else f"{self.method}:{path}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that an origin says now. Storing it replaces what the origin said before."""
+
+    origin: Origin
+    findings: Findings
+    digest: str = ""  # of the input, so that the next scan can skip it unread
+    dialect: str = ""
+    database: str = ""  # the defaults that `text` starts with
+    schema: str = ""
+    text: str | None = None  # SQL, kept to be analysed again when a name that it looks up changes
+    engine: int = 0  # the version that analysed `text`
+    same_as: Collection[tuple[ObjectName, ObjectName]] = ()  # (another name, the one to show): symlinks
+    gone: Collection[ObjectName] = ()  # dropped, says their live database; holds until declared again
+    accumulate: bool = False  # add to what the origin said before, as a log does

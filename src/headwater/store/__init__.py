@@ -1,0 +1,91 @@
+"""The revisioned graph: `Store.write` is the one way in, and `Store.read` the way out."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+import sqlalchemy as sa
+
+from headwater.store import schema, tables
+from headwater.store.database import StoreError, connect, create_engine, describe
+from headwater.store.reads import Snapshot
+from headwater.store.records import (
+    Asset,
+    Connection,
+    Definition,
+    Difference,
+    Evidence,
+    NotFoundError,
+    OriginState,
+    Relation,
+    Revision,
+    StoredProblem,
+    StoredStatement,
+    StoredUsage,
+    Suppression,
+)
+from headwater.store.undo import UndoRefusedError
+from headwater.store.writer import Writer
+
+__all__ = [
+    "Asset",
+    "Connection",
+    "Definition",
+    "Difference",
+    "Evidence",
+    "NotFoundError",
+    "OriginState",
+    "Relation",
+    "Revision",
+    "Snapshot",
+    "Store",
+    "StoreError",
+    "StoredProblem",
+    "StoredStatement",
+    "StoredUsage",
+    "Suppression",
+    "UndoRefusedError",
+    "Writer",
+]
+
+
+class Store:
+    """A SQLite file or a PostgreSQL database. Threads and processes may share it."""
+
+    def __init__(self, location: str | os.PathLike[str], *, create: bool = True) -> None:
+        self.engine: sa.Engine = create_engine(os.fspath(location), create=create)
+        self.location = describe(self.engine)
+        with connect(self.engine) as db:
+            schema.prepare(db, create=create)
+
+    @contextmanager
+    def read(self, as_of: int | None = None) -> Iterator[Snapshot]:
+        """Reads pinned to one revision, by default the latest. They never wait for a writer."""
+        with connect(self.engine) as db:
+            latest = db.value(sa.select(sa.func.max(tables.revisions.c.id))) or 0
+            if as_of is not None and not 0 <= as_of <= latest:
+                raise NotFoundError(f"there is no revision {as_of}; the latest is {latest}")
+            yield Snapshot(db, latest if as_of is None else as_of)
+
+    @contextmanager
+    def write(self, author: str, summary: str) -> Iterator[Writer]:
+        """One revision, written whole when the block ends; on an exception, nothing is."""
+        with connect(self.engine) as db:
+            writer = Writer(db, author, summary)
+            yield writer
+            writer.commit()
+
+    def undo(self, revision: int, author: str) -> Revision | None:
+        with self.write(author, f"undo revision {revision}") as writer:
+            writer.undo(revision)
+        return writer.revision
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,12 @@
+"""Reads, all at one revision."""
+
+from headwater.store.reads.assets import AssetReads
+from headwater.store.reads.history import HistoryReads
+from headwater.store.reads.origins import OriginReads
+from headwater.store.reads.problems import ProblemReads
+from headwater.store.reads.relations import RelationReads
+from headwater.store.reads.search import SearchReads
+
+
+class Snapshot(SearchReads, HistoryReads, AssetReads, RelationReads, OriginReads, ProblemReads):
+    """The store as it was at `revision`. Get one from `Store.read`."""

@@ -1,0 +1,109 @@
+"""Reading the asset tree."""
+
+import json
+from collections.abc import Collection
+from types import MappingProxyType
+from typing import Any
+
+import sqlalchemy as sa
+
+from headwater.model import ColumnName, End, ForeignName, Kind
+from headwater.store.database import columns
+from headwater.store.reads.pinned import LARGEST_ID, Pinned
+from headwater.store.records import Asset, NotFoundError
+from headwater.store.tables import assets, bindings, indexed, names
+
+_KINDS = {kind.value: kind for kind in Kind}
+_NO_METADATA: MappingProxyType[str, str] = MappingProxyType({})
+SELECT_ASSETS = sa.select(*columns(assets, ("id", "kind", "connection_id", "removed", *Asset._fields[4:])))
+
+
+class AssetReads(Pinned):
+    def assets(self, ids: Collection[int]) -> dict[int, Asset]:
+        """The active ones among these."""
+        query = SELECT_ASSETS.where(self.db.among(assets.c.id, ids), self.holds(assets))
+        return {asset.id: asset for asset in self._assets(query)}
+
+    def asset(self, asset_id: int) -> Asset:
+        """One asset. A merged id leads to what it was merged into; a retired one comes back inactive."""
+        last = self._last_version(asset_id) if 0 < asset_id <= LARGEST_ID else None
+        if last and last.active:
+            return last
+        found = self._successor(asset_id, last) or last
+        if found is None:
+            raise NotFoundError(f"there is no asset #{asset_id}")
+        return found
+
+    def children(self, parent_ids: Collection[int]) -> list[Asset]:
+        """An object's columns in their order, or a container's contents by name."""
+        query = SELECT_ASSETS.where(self.db.among(assets.c.parent_id, parent_ids), self.holds(assets))
+        return sorted(self._assets(query), key=lambda a: (a.parent_id, a.position or LARGEST_ID, a.name))
+
+    def child_counts(self, parent_ids: Collection[int]) -> dict[int, int]:
+        query = sa.select(assets.c.parent_id, sa.func.count()).group_by(assets.c.parent_id)
+        rows = self.db.rows(query.where(self.db.among(assets.c.parent_id, parent_ids), self.holds(assets)))
+        return dict(rows)
+
+    def named(self, name: str, within: str | None = None) -> list[Asset]:
+        """Objects and columns with this last part, in any case, whose path may hold `within`."""
+        query = SELECT_ASSETS.where(
+            assets.c.word == indexed(name), assets.c.object_id.is_not(None), self.holds(assets)
+        )
+        if within:
+            query = query.where(sa.func.lower(assets.c.path).contains(within.lower(), autoescape=True))
+        return self._assets(query)
+
+    def end_of(self, asset_id: int) -> End:
+        """An object or column as a reference names it, for relations that people add by id."""
+        asset = self.asset(asset_id)
+        if not (asset.active and asset.object_id and asset.connection):
+            raise NotFoundError(f"#{asset_id} is not an active object or column")
+        owner = self.asset(asset.object_id)
+        key = self.db.rows(
+            sa.select(names.c.database, names.c.schema, names.c.name)
+            .join(assets, assets.c.name_id == names.c.id)
+            .where(assets.c.id == owner.id, self.holds(assets))
+        )[0]
+        name = ForeignName(tuple(key), (owner.database, owner.schema, owner.name), asset.connection)
+        if asset.is_object:
+            return End(name)
+        column_key = self.db.value(sa.select(assets.c.key).where(assets.c.id == asset.id, self.holds(assets)))
+        return End(name, ColumnName(column_key, asset.name))
+
+    def _assets(self, query: sa.Select[Any]) -> list[Asset]:
+        """Run `SELECT_ASSETS`, however narrowed."""
+        connections = {n: found.name for n, found in self._connections.items()}
+        return [
+            Asset._make(
+                (
+                    row[0],
+                    _KINDS[row[1]],
+                    connections.get(row[2]),
+                    row[3] is None or row[3] > self.revision,
+                    *row[4:-1],
+                    json.loads(row[-1]) if row[-1] else _NO_METADATA,
+                )
+            )
+            for row in self.db.rows(query)
+        ]
+
+    def _last_version(self, asset_id: int) -> Asset | None:
+        query = SELECT_ASSETS.where(assets.c.id == asset_id, assets.c.added <= self.revision)
+        return next(iter(self._assets(query.order_by(assets.c.added.desc()).limit(1))), None)
+
+    def _successor(self, asset_id: int, last: Asset | None) -> Asset | None:
+        if last and last.is_column and last.object_id:
+            siblings = self.children([self.asset(last.object_id).id])
+            exact = [column for column in siblings if column.name == last.name]
+            variants = exact or [column for column in siblings if column.name.lower() == last.name.lower()]
+            return variants[0] if len(variants) == 1 else None
+        if not 0 < asset_id <= LARGEST_ID:
+            return None
+        best_names = sa.select(assets.c.name_id).where(
+            assets.c.id == asset_id, assets.c.added <= self.revision
+        )
+        for which in (bindings.c.id == asset_id, bindings.c.id.in_(best_names)):
+            bound = self.db.values(sa.select(bindings.c.asset_id).where(which, self.holds(bindings)))
+            if found := self.assets(bound):
+                return found[min(found)]
+        return None

@@ -1,0 +1,100 @@
+"""Reading what origins said: their state, declarations, usages and stored SQL."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from headwater.model import Action, Method
+from headwater.store.database import Condition, columns
+from headwater.store.reads.pinned import ORIGIN_FIELDS, Pinned
+from headwater.store.records import Definition, OriginState, StoredUsage, moment
+from headwater.store.rows import load_declaration
+from headwater.store.tables import bindings, declarations, indexed, lookups, names, origins, readings, usages
+
+
+class OriginReads(Pinned):
+    def origins(self, connection: str | None = None, method: Method | None = None) -> list[OriginState]:
+        conditions: list[Condition] = []
+        if connection is not None:
+            conditions.append(origins.c.connection_id.in_(self._connection_ids(connection)))
+        if method is not None:
+            conditions.append(origins.c.method == method.value)
+        return self._origins(*conditions)
+
+    def dependants(self, connection: str, bare_names: Collection[str]) -> list[OriginState]:
+        """The origins with stored SQL that looked up any of these names."""
+        asked = self.db.among(lookups.c.bare, set(map(indexed, bare_names)))
+        return self._origins(
+            origins.c.id.in_(sa.select(lookups.c.origin_id).where(asked, self.holds(lookups))),
+            origins.c.connection_id.in_(self._connection_ids(connection)),
+            readings.c.text.is_not(None),
+        )
+
+    def texts(self, origin_ids: Collection[int]) -> dict[int, str]:
+        """The SQL that these origins were last analysed from."""
+        query = sa.select(readings.c.origin_id, readings.c.text).where(
+            self.db.among(readings.c.origin_id, origin_ids),
+            self.holds(readings),
+            readings.c.text.is_not(None),
+        )
+        return dict(self.db.rows(query))
+
+    def definitions(self, object_id: int) -> list[Definition]:
+        """Every declaration of one object."""
+        return self._definitions(declarations.c.name_id.in_(self._names_of([object_id])))
+
+    def definitions_named(self, connection: str, bare_names: Collection[str]) -> list[Definition]:
+        """Every declaration, by any origin, of an object in this connection with one of these last parts."""
+        return self._definitions(
+            self.db.among(names.c.bare, set(map(indexed, bare_names))),
+            names.c.connection_id.in_(self._connection_ids(connection)),
+        )
+
+    def definitions_by(self, connection: str, locators: Collection[str]) -> list[Definition]:
+        return self._definitions(
+            origins.c.connection_id.in_(self._connection_ids(connection)),
+            self.db.among(origins.c.locator, locators),
+        )
+
+    def usages(self, asset_ids: Collection[int] | None = None, limit: int | None = None) -> list[StoredUsage]:
+        """What processes read, write and call: all of it, or where either side is one of these objects."""
+        process, used = bindings.alias("process"), bindings.alias("used")
+        query = (
+            sa.select(process.c.asset_id, usages.c.action, used.c.asset_id, origins.c.name)
+            .add_columns(usages.c.line, usages.c.statement_id, usages.c.stale)
+            .join_from(usages, process, (process.c.id == usages.c.process_name_id) & self.holds(process))
+            .join(used, (used.c.id == usages.c.name_id) & self.holds(used))
+            .join(origins, origins.c.id == usages.c.origin_id)
+            .where(self.holds(usages))
+        )
+        if asset_ids is not None:
+            bound = self._names_of(asset_ids)
+            query = query.where(usages.c.process_name_id.in_(bound) | usages.c.name_id.in_(bound))
+        rows = self.db.rows(query.order_by(usages.c.id).limit(limit))
+        return [StoredUsage(row[0], Action(row[1]), *row[2:]) for row in rows]
+
+    def _origins(self, *conditions: Condition) -> list[OriginState]:
+        query = (
+            sa.select(origins.c.id, origins.c.last_seen, *ORIGIN_FIELDS)
+            .add_columns(*columns(readings, OriginState._fields[3:]))
+            .join(readings, readings.c.origin_id == origins.c.id)
+            .where(self.holds(readings), *conditions)
+        )
+        found = (OriginState(r[0], self._origin(r[2:6]), moment(r[1]), *r[6:]) for r in self.db.rows(query))
+        return sorted(found, key=lambda state: state.origin.locator)
+
+    def _definitions(self, *conditions: Condition) -> list[Definition]:
+        said = declarations.c
+        query = (
+            sa.select(*ORIGIN_FIELDS, names.c.database, names.c.schema, names.c.name, said.body, said.line)
+            .add_columns(said.origin_id, said.statement_id, said.statement_line, said.stale)
+            .join_from(declarations, names, names.c.id == said.name_id)
+            .join(origins, origins.c.id == said.origin_id)
+            .where(self.holds(declarations), said.body.is_not(None), *conditions)
+            .order_by(said.line, said.id)
+        )
+        found = (
+            Definition(row[9], self._origin(row[:4]), load_declaration(row[4:7], row[7], row[8]), *row[10:])
+            for row in self.db.rows(query)
+        )
+        return sorted(found, key=lambda definition: definition.origin.locator)

@@ -1,0 +1,69 @@
+"""What every kind of read shares."""
+
+import json
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from headwater.model import Method, Origin
+from headwater.store.database import Condition, Database, live
+from headwater.store.records import Connection
+from headwater.store.tables import aliases, assets, bindings, connections, origins
+
+ORIGIN_FIELDS = (origins.c.connection_id, origins.c.method, origins.c.name, origins.c.root)
+LARGEST_ID = 2**63 - 1
+
+
+class Pinned:
+    def __init__(self, db: Database, revision: int) -> None:
+        self.db = db
+        self.revision = revision
+
+    def holds(self, table: sa.FromClause) -> Condition:
+        """The rows of a versioned table that hold at this revision."""
+        return live(table, self.revision)
+
+    def connections(self) -> list[Connection]:
+        query = sa.select(assets.c.id).where(
+            self.db.among(assets.c.id, self._connections), self.holds(assets)
+        )
+        return sorted((self._connections[n] for n in self.db.values(query)), key=lambda found: found.name)
+
+    def connection(self, name: str) -> Connection | None:
+        """By alias or name. One that was removed is still found, with what it remembers."""
+        known = self._connections.values()
+        by_alias = next((found for found in known if name in found.aliases), None)
+        return by_alias or next((found for found in known if found.name == name), None)
+
+    @cached_property
+    def _connections(self) -> dict[int, Connection]:
+        named = sorted(self.db.rows(sa.select(aliases)))
+        return {
+            row.id: Connection(
+                row.id,
+                row.name,
+                row.space,
+                row.dialect,
+                tuple(alias for alias, connection_id in named if connection_id == row.id),
+                json.loads(row.settings),
+                row.redeclared,
+            )
+            for row in self.db.rows(sa.select(connections))
+        }
+
+    def _connection_ids(self, name: str) -> list[int]:
+        """Its own id, and those of connections whose names became its aliases."""
+        found = self.connection(name)
+        spellings = (found.name, *found.aliases) if found else ()
+        return [other.id for other in self._connections.values() if other.name in spellings]
+
+    def _origin(self, fields: Any) -> Origin:
+        """From `ORIGIN_FIELDS`."""
+        return Origin(self._connections[fields[0]].name, Method(fields[1]), fields[2], fields[3])
+
+    def _names_of(self, object_ids: Collection[int]) -> sa.Select[Any]:
+        """Every raw name that is bound to these objects."""
+        bound = self.db.among(bindings.c.asset_id, object_ids)
+        return sa.select(bindings.c.id).where(bound, self.holds(bindings)).correlate(None)

@@ -1,0 +1,68 @@
+"""Reading problems."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from headwater.model import ProblemCode
+from headwater.store.database import Condition
+from headwater.store.reads.pinned import Pinned
+from headwater.store.records import StoredProblem
+from headwater.store.tables import assets, bindings, mentions, origins, problems
+
+
+class ProblemReads(Pinned):
+    def problems(
+        self,
+        *,
+        connection: str | None = None,
+        object_ids: Collection[int] | None = None,
+        code: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[StoredProblem]:
+        """By file and line."""
+        found = self._problems(connection, object_ids, code)
+        order = (found.c.file, found.c.line.nulls_first(), found.c.code, found.c.message, found.c.origin_id)
+        rows = self.db.rows(sa.select(found).order_by(*order).limit(limit).offset(offset))
+        return [StoredProblem._make((*row[:4], self._connections[row[4]].name, *row[5:])) for row in rows]
+
+    def problem_count(self, *, connection: str | None = None, code: str | None = None) -> int:
+        return int(
+            self.db.value(sa.select(sa.func.count()).select_from(self._problems(connection, None, code)))
+        )
+
+    def _problems(
+        self, connection: str | None, object_ids: Collection[int] | None, code: str | None
+    ) -> sa.Subquery:
+        """Those that origins reported, and each use of a name that matches several objects."""
+        said, ambiguous = problems.c, ProblemCode.AMBIGUOUS_OBJECT.value
+        reported = (
+            sa.select(
+                said.code, said.message, origins.c.name.label("file"), said.line, origins.c.connection_id
+            )
+            .add_columns(bindings.c.asset_id, said.object, said.column, said.origin_id)
+            .join_from(problems, origins, origins.c.id == said.origin_id)
+            .outerjoin(bindings, (bindings.c.id == said.name_id) & self.holds(bindings))
+            .where(self.holds(problems))
+        )
+        already_reported = sa.exists().where(
+            said.origin_id == mentions.c.origin_id, said.code == ambiguous, self.holds(problems)
+        )
+        unmerged = (
+            sa.select(sa.literal(ambiguous), bindings.c.ambiguity, origins.c.name, sa.null())
+            .add_columns(origins.c.connection_id, bindings.c.asset_id, assets.c.path, sa.null(), origins.c.id)
+            .join_from(bindings, mentions, (mentions.c.name_id == bindings.c.id) & self.holds(mentions))
+            .join(assets, (assets.c.id == bindings.c.asset_id) & self.holds(assets))
+            .join(origins, origins.c.id == mentions.c.origin_id)
+            .where(bindings.c.ambiguity.is_not(None), self.holds(bindings), ~already_reported)
+        )
+        conditions: list[Condition] = []
+        if connection is not None:
+            conditions.append(origins.c.connection_id.in_(self._connection_ids(connection)))
+        if object_ids is not None:
+            conditions.append(self.db.among(bindings.c.asset_id, object_ids))
+        reported, unmerged = reported.where(*conditions), unmerged.where(*conditions)
+        if code is not None:
+            reported = reported.where(said.code == code)
+        return (sa.union_all(reported, unmerged) if code in (None, ambiguous) else reported).subquery()

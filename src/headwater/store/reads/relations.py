@@ -1,0 +1,166 @@
+"""Reading relations and their evidence."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from headwater.model import SUBTYPE_STRENGTH, Effect, Method, Origin, RelationType, Subtype
+from headwater.store.database import Condition, columns
+from headwater.store.reads.pinned import LARGEST_ID, ORIGIN_FIELDS, Pinned
+from headwater.store.records import Evidence, NotFoundError, Relation, StoredStatement, moment
+from headwater.store.tables import assets, bindings, origins, refs, relations, revisions, statements
+
+_TYPES = {member.value: member for member in RelationType}
+_EFFECTS = {member.value: member for member in Effect}
+_SUBTYPES = {member.value: member for member in Subtype}
+SELECT_RELATIONS = sa.select(*columns(relations, Relation._fields))
+
+Side = Literal["source", "target"]
+
+
+class RelationReads(Pinned):
+    def relation(self, relation_id: int) -> Relation:
+        query = SELECT_RELATIONS.where(relations.c.id == relation_id, self.holds(relations))
+        found = self._relations(query) if 0 < relation_id <= LARGEST_ID else []
+        if not found:
+            raise NotFoundError(f"there is no relation {relation_id}")
+        return found[0]
+
+    def relations(
+        self, *, connection: str | None = None, after: int = 0, limit: int | None = None
+    ) -> list[Relation]:
+        """By id, from the one after `after`; with a connection, those with an end in it."""
+        query = SELECT_RELATIONS.where(relations.c.id > after, self.holds(relations))
+        if connection is not None:
+            query = query.where(self._in_connection(connection))
+        return self._relations(query.order_by(relations.c.id).limit(limit))
+
+    def relation_batches(self, connection: str | None = None, size: int = 5000) -> Iterator[list[Relation]]:
+        after = 0
+        while batch := self.relations(connection=connection, after=after, limit=size):
+            yield batch
+            after = batch[-1].id
+
+    def relation_count(self) -> int:
+        return int(
+            self.db.value(sa.select(sa.func.count()).select_from(relations).where(self.holds(relations)))
+        )
+
+    def relations_at(
+        self,
+        side: Side,
+        ids: Collection[int],
+        *,
+        whole_objects: bool = False,
+        types: Collection[RelationType] | None = None,
+        direct_only: bool = False,
+        limit: int | None = None,
+    ) -> list[Relation]:
+        """One level of a walk: relations whose source, or target, is one of these assets.
+
+        With `whole_objects` the ids are objects', and relations at their columns count too.
+        """
+        end = relations.c[f"{side}_object_id" if whole_objects else f"{side}_id"]
+        query = SELECT_RELATIONS.where(self.db.among(end, ids), *self._of(types, direct_only))
+        return self._relations(query.limit(limit)) if ids else []
+
+    def relations_between(
+        self, source_objects: Collection[int], target_objects: Collection[int], limit: int | None = None
+    ) -> list[Relation]:
+        """Every relation from one of the first objects, or its columns, to one of the second."""
+        query = SELECT_RELATIONS.where(
+            self.db.among(relations.c.target_object_id, target_objects),
+            # Adding zero keeps the planner on the target's index: a hub feeds far more than feeds it.
+            self.db.among(relations.c.source_object_id + 0, source_objects),
+            self.holds(relations),
+        )
+        return self._relations(query.limit(limit))
+
+    def neighbours(
+        self,
+        side: Side,
+        object_ids: Collection[int],
+        *,
+        types: Collection[RelationType] | None = None,
+        direct_only: bool = False,
+        limit: int | None = None,
+    ) -> list[tuple[int, int]]:
+        """One level of an object walk: each object with each other one that its relations lead to."""
+        near = relations.c[f"{side}_object_id"]
+        far = relations.c.target_object_id if side == "source" else relations.c.source_object_id
+        query = sa.select(near, far).where(self.db.among(near, object_ids), near != far)
+        query = query.where(*self._of(types, direct_only)).distinct().limit(limit)
+        return sorted((one, other) for one, other in self.db.rows(query))
+
+    def with_relations(self, asset_ids: Collection[int]) -> set[int]:
+        """Those of these objects and columns that have any relation."""
+        ends = columns(relations, ("source_id", "target_id", "source_object_id", "target_object_id"))
+        related = sa.or_(*(sa.exists().where(end == assets.c.id, self.holds(relations)) for end in ends))
+        return set(
+            self.db.values(sa.select(assets.c.id).where(self.db.among(assets.c.id, asset_ids), related))
+        )
+
+    def evidence(self, relation_ids: Collection[int]) -> dict[int, list[Evidence]]:
+        """Each relation's references, strongest first. `statements` has their SQL."""
+        query = (
+            sa.select(
+                *columns(refs, ("id", "relation_id", "origin_id", "subtype", "line", "expression", "stale")),
+                refs.c.columns_unknown,
+                bindings.c.asset_id,
+                refs.c.statement_id,
+                refs.c.statement_line,
+                revisions.c.author,
+                revisions.c.at,
+                origins.c.last_seen,
+                *ORIGIN_FIELDS,
+            )
+            .join_from(refs, origins, origins.c.id == refs.c.origin_id)
+            .join(revisions, revisions.c.id == refs.c.created)
+            .outerjoin(bindings, (bindings.c.id == refs.c.process_name_id) & self.holds(bindings))
+            .where(self.db.among(refs.c.relation_id, relation_ids), self.holds(refs))
+        )
+        owners: dict[int, Origin] = {}
+        found: dict[int, list[Evidence]] = defaultdict(list)
+        when = cache(moment)
+        for row in self.db.rows(query):
+            origin = owners.get(row[2]) or owners.setdefault(row[2], self._origin(row[14:]))
+            fields = (*row[:3], origin, _SUBTYPES.get(row[3]), *row[4:12], when(row[12]), when(row[13]))
+            found[row[1]].append(Evidence._make(fields))
+        for references in found.values():
+            references.sort(key=lambda e: (-SUBTYPE_STRENGTH[e.subtype], e.stale, e.file, e.line or 0, e.id))
+        return found
+
+    def statements(self, statement_ids: Collection[int | None]) -> dict[int, StoredStatement]:
+        chosen = self.db.among(statements.c.id, {n for n in statement_ids if n})
+        query = sa.select(*columns(statements, StoredStatement._fields)).where(chosen)
+        return {row.id: StoredStatement._make(row) for row in self.db.rows(query)}
+
+    def _of(self, types: Collection[RelationType] | None, direct_only: bool) -> list[Condition]:
+        conditions = [self.holds(relations)]
+        if types is not None:
+            conditions.append(relations.c.type.in_(sorted(map(str, types))))
+        if direct_only:
+            conditions.append(relations.c.effect == Effect.DIRECT.value)
+        return conditions
+
+    def _in_connection(self, connection: str) -> Condition:
+        inside = assets.c.connection_id.in_(self._connection_ids(connection)) & self.holds(assets)
+        ends = (relations.c.source_object_id, relations.c.target_object_id)
+        return sa.or_(*(sa.exists().where(assets.c.id == end, inside) for end in ends))
+
+    def _relations(self, query: sa.Select[Any]) -> list[Relation]:
+        """Run `SELECT_RELATIONS`, however narrowed."""
+        return [
+            Relation(
+                n, s, t, so, to, _TYPES[kind], _EFFECTS[effect], _SUBTYPES.get(sub), u, old, _methods(m), c
+            )
+            for n, s, t, so, to, kind, effect, sub, u, old, m, c in self.db.rows(query)
+        ]
+
+
+@cache
+def _methods(listed: str) -> tuple[Method, ...]:
+    return tuple(map(Method, listed.split(",")))

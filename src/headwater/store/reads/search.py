@@ -1,0 +1,96 @@
+"""Finding and listing assets."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import Any
+
+import sqlalchemy as sa
+
+from headwater.model import Kind
+from headwater.store.database import Condition
+from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
+from headwater.store.records import Asset
+from headwater.store.tables import assets, indexed, words
+from headwater.store.trigrams import word_matches
+
+_SEPARATORS = re.compile(r'[\s.:"\x00]+')
+_TERMS_USED = 8
+_WORDS_COMPARED = 20_000
+
+
+class SearchReads(AssetReads):
+    def search(
+        self,
+        text: str = "",
+        *,
+        kinds: Collection[Kind] | None = None,
+        connection: str | None = None,
+        schema: str | None = None,
+        manual: bool | None = None,
+        limit: int | None = 50,
+        offset: int = 0,
+    ) -> list[Asset]:
+        """Assets, by default objects and columns, whose own name holds a term and whose full name holds all.
+
+        Exact names come first, then prefixes, with objects before columns. With no text, all by name.
+        """
+        terms = _terms(text)
+        order: list[Any] = [assets.c.path, assets.c.position.nulls_first(), assets.c.name, assets.c.id]
+        if terms:
+            closeness = sa.case(
+                (assets.c.word == terms[-1], 0),
+                (assets.c.word.in_(terms), 1),
+                (assets.c.word.startswith(terms[-1], autoescape=True), 2),
+                else_=3,
+            )
+            order[:0] = [closeness, assets.c.id != assets.c.object_id, sa.func.length(assets.c.word)]
+        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema))
+        if manual is not None:
+            query = query.where(assets.c.manual == manual)
+        return self._assets(query.order_by(*order).limit(limit).offset(offset))
+
+    def count(
+        self,
+        text: str = "",
+        *,
+        kinds: Collection[Kind] | None = None,
+        connection: str | None = None,
+        schema: str | None = None,
+    ) -> int:
+        """How many assets `search` would find."""
+        matching = self._matching(_terms(text), kinds, connection, schema)
+        return int(self.db.value(sa.select(sa.func.count()).select_from(assets).where(*matching)))
+
+    def similar_words(self, name: str, limit: int = 5) -> list[str]:
+        """Asset names, in lower case, that a mistyped one may have meant."""
+        word = indexed(name)
+        query = sa.select(words.c.word).limit(_WORDS_COMPARED)
+        candidates = self.db.values(query)
+        if len(candidates) == _WORDS_COMPARED:
+            pieces = {word[:2], *(word[at : at + 4] for at in range(0, min(len(word), 40), 4))}
+            candidates = self.db.values(query.where(sa.or_(*(word_matches(self.db, p) for p in pieces))))
+        return get_close_matches(word, candidates, limit)
+
+    def _matching(
+        self, terms: list[str], kinds: Collection[Kind] | None, connection: str | None, schema: str | None
+    ) -> list[Condition]:
+        of_kind = assets.c.kind.in_(sorted(map(str, kinds))) if kinds else assets.c.object_id.is_not(None)
+        conditions = [self.holds(assets), of_kind]
+        if connection is not None:
+            conditions.append(assets.c.connection_id.in_(self._connection_ids(connection)))
+        if schema is not None:
+            conditions.append(sa.func.lower(assets.c.schema) == schema.lower())
+        if terms:
+            matches = sa.or_(*(word_matches(self.db, term) for term in terms))
+            conditions.append(assets.c.word.in_(sa.select(words.c.word).where(matches)))
+        if len(terms) > 1:
+            full_name = sa.func.lower(assets.c.path, type_=sa.Text) + "." + assets.c.word
+            for term in terms:
+                in_connection = assets.c.connection_id.in_(self._connection_ids(term))
+                conditions.append(full_name.contains(term, autoescape=True) | in_connection)
+        return conditions
+
+
+def _terms(text: str) -> list[str]:
+    return [indexed(term) for term in _SEPARATORS.split(text) if term][:_TERMS_USED]

@@ -1,0 +1,217 @@
+"""The one write path. Calls are collected, then written together as one revision."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from headwater.model import HeadwaterError, Method, Origin, OriginType, Reading
+from headwater.store import undo
+from headwater.store.backing import Backing
+from headwater.store.change import Change
+from headwater.store.database import Database, columns, live
+from headwater.store.encoding import encode, mentions_of, spellings_in
+from headwater.store.families import names_merged_with
+from headwater.store.placement import Placement
+from headwater.store.reads import Snapshot
+from headwater.store.records import NotFoundError, Revision
+from headwater.store.registry import Registry
+from headwater.store.replacement import Replacement, replace_rows
+from headwater.store.rows import OriginRows, ReferenceRow, load_rows
+from headwater.store.tables import (
+    connections,
+    names,
+    origins,
+    refs,
+    revision_origins,
+    revisions,
+    statements,
+    suppressions,
+)
+from headwater.store.tree import Tree
+
+_TALLIES = ("relations_added", "relations_retired", "objects_added", "objects_retired")
+_ANALYZE_AFTER_ROWS = 5000
+
+
+class Writer:
+    """Holds the writer lock. Get one from `Store.write`."""
+
+    def __init__(self, db: Database, author: str, summary: str) -> None:
+        db.lock()
+        self.author = author
+        self.summary = summary
+        self.change = Change(db)
+        #: The store before this write, which nobody else can change meanwhile.
+        self.before = Snapshot(db, self.change.revision - 1)
+        #: Set once the block has ended; None if nothing changed.
+        self.revision: Revision | None = None
+        self._db = db
+        self._registry = Registry(self.change)
+        self._readings: dict[Origin, Reading] = {}
+        self._rows: dict[int, OriginRows] = {}
+        self._suppress: list[tuple[Any, ...]] = []
+        self._lift: list[int] = []
+        self._rehomed: set[int] = set()  # names
+        self._present: set[int] = set()  # connections
+        self._removed: set[int] = set()
+        self._undoes: int | None = None
+
+    def apply(self, reading: Reading) -> None:
+        """Replace what an origin said with what it says now."""
+        self._readings[reading.origin] = reading
+
+    def remove(self, origin_ids: Collection[int]) -> None:
+        """Retire all that these origins said."""
+        self._rows.update((origin_id, OriginRows()) for origin_id in origin_ids)
+
+    def mark_seen(self, origin_ids: Collection[int]) -> None:
+        """Note that these origins were read and had not changed. It adds no revision."""
+        self._registry.mark_seen(origin_ids)
+
+    def configure(
+        self,
+        connection: str,
+        *,
+        dialect: str | None = None,
+        space: str | None = None,
+        aliases: Collection[str] = (),
+        settings: Mapping[str, Any] | None = None,
+    ) -> int:
+        """Create a connection or change what is given, and return its id."""
+        connection_id = self._registry.connection_id(connection)
+        this = connections.c.id == connection_id
+        values = {name: value for name, value in (("dialect", dialect), ("space", space)) if value}
+        if settings:
+            stored = json.loads(self._db.value(sa.select(connections.c.settings).where(this)))
+            values["settings"] = json.dumps({**stored, **settings})
+        if values:
+            self._db.run(connections.update().where(this).values(values))
+        for alias in aliases:
+            if absorbed := self._registry.add_alias(alias, connection_id):
+                self._rehomed.update(
+                    self._db.values(sa.select(names.c.id).where(names.c.connection_id == absorbed))
+                )
+                self._removed.add(absorbed)
+        self._present.add(connection_id)
+        return connection_id
+
+    def remove_connection(self, connection: str) -> None:
+        """Retire its origins, and the connection itself unless other origins still name its objects."""
+        found = self.before.connection(connection)
+        if found is None:
+            raise NotFoundError(f"there is no connection named {connection}")
+        self.remove([state.id for state in self.before.origins(found.name)])
+        self._removed.add(found.id)
+
+    def delete_relations(self, relation_ids: Collection[int], reason: str = "") -> None:
+        """Remove their hand-made references, and suppress automatic ones from any origin, now or later."""
+        found = self._references(refs.c.relation_id, relation_ids, "relation")
+        automatic = {row.relation_id: row for row in found if row.origin_type == OriginType.AUTO}
+        self._suppress += [(*row[:6], None, None, reason) for row in automatic.values()]
+        self._drop_hand_made(found)
+
+    def delete_references(self, reference_ids: Collection[int], reason: str = "") -> None:
+        """Remove hand-made references, and suppress automatic ones for their origin or query shape."""
+        found = self._references(refs.c.id, reference_ids, "reference")
+        for row in found:
+            if row.method == Method.QUERY_LOG and row.fingerprint:
+                self._suppress.append((*row[:6], None, row.fingerprint, reason))
+            elif row.origin_type == OriginType.AUTO:
+                self._suppress.append((*row[:6], row.origin_id, None, reason))
+        self._drop_hand_made(found)
+
+    def lift(self, suppression_id: int) -> None:
+        if suppression_id not in {suppression.id for suppression in self.before.suppressions()}:
+            raise NotFoundError(f"there is no suppression {suppression_id}")
+        self._lift.append(suppression_id)
+
+    def undo(self, revision: int) -> None:
+        """Put the origins and suppressions that a revision touched back as they were before it."""
+        rows = undo.rows_before(self._db, revision)
+        self._suppress, self._lift = undo.suppressions_before(self._db, revision)
+        if not (rows or self._suppress or self._lift):
+            raise HeadwaterError(f"revision {revision} has no change to lineage left to undo")
+        self._rows.update(rows)
+        self._undoes = revision
+
+    def commit(self) -> None:
+        db, change = self._db, self.change
+        origin_ids = self._registry.origin_ids(self._readings)
+        readings = {origin_ids[origin]: reading for origin, reading in self._readings.items()}
+        rows = self._rows | encode(change, self._registry, readings)
+        new_names = self._registry.save_names()
+        replacement = replace_rows(change, rows)
+        speaking = db.among(origins.c.id, [n for n in replacement.origin_ids if rows[n].readings])
+        self._present.update(db.values(sa.select(origins.c.connection_id).where(speaking).distinct()))
+        del rows
+
+        placement, homes = Placement(db), self._registry.homes()
+        tree = Tree(change, placement)
+        shifted = tree.rebuild(replacement.name_ids | new_names | self._rehomed, homes)
+        tree.save({homes.get(n, n) for n in self._present - self._removed}, self._removed)
+        del tree
+        shifted |= self._write_suppressions()
+        Backing(change, placement).update(
+            replacement.added_references, replacement.retired_references, shifted
+        )
+
+        if change.wrote:
+            self._record(replacement)
+        change.save_counters()
+        if db.rows_written > _ANALYZE_AFTER_ROWS:
+            db.analyze()
+        db.connection.commit()
+
+    def _references(self, column: sa.Column[Any], ids: Collection[int], noun: str) -> list[Any]:
+        fields = columns(refs, (*ReferenceRow._fields, "id", "origin_id", "relation_id"))
+        query = (
+            sa.select(
+                *fields, origins.c.type.label("origin_type"), origins.c.method, statements.c.fingerprint
+            )
+            .join(origins, origins.c.id == refs.c.origin_id)
+            .outerjoin(statements, statements.c.id == refs.c.statement_id)
+            .where(self._db.among(column, ids), live(refs))
+        )
+        found = list(self._db.rows(query))
+        if missing := set(ids) - {getattr(row, column.name) for row in found}:
+            raise NotFoundError(f"there is no {noun} {min(missing)}")
+        return found
+
+    def _drop_hand_made(self, references: list[Any]) -> None:
+        width = len(ReferenceRow._fields)
+        dropped = {(row.origin_id, row[:width]) for row in references if row.origin_type != OriginType.AUTO}
+        owners = {origin_id for origin_id, _ in dropped}
+        self._rows.update(load_rows(self._db, owners - self._rows.keys()))
+        for origin_id in owners:
+            rows = self._rows[origin_id]
+            rows.refs = [row for row in rows.refs if (origin_id, row) not in dropped]
+            rows.mentions = mentions_of(rows, spellings_in(rows))
+
+    def _write_suppressions(self) -> set[int]:
+        """Returns the names whose references they may concern."""
+        if not (self._suppress or self._lift):
+            return set()
+        query = sa.select(suppressions.c.id, *columns(suppressions, undo.SUPPRESSION_FIELDS))
+        standing = {row[0]: row[1:] for row in self._db.rows(query.where(live(suppressions)))}
+        lifted = [standing.pop(suppression_id) for suppression_id in set(self._lift)]
+        in_force = {row[:-1] for row in standing.values()}
+        made = list({row[:-1]: row for row in self._suppress if row[:-1] not in in_force}.values())
+        self.change.retire(suppressions, self._lift)
+        self.change.add(suppressions, undo.SUPPRESSION_FIELDS, made)
+        return names_merged_with(self._db, {row[2] for row in (*lifted, *made)})
+
+    def _record(self, replacement: Replacement) -> None:
+        db, change = self._db, self.change
+        row = (change.revision, change.at, self.author, self.summary, self._undoes)
+        row_with_tallies = (*row, *(change.tally[name] for name in _TALLIES))
+        db.insert(revisions, revisions.c.keys(), [row_with_tallies])
+        touched = ((change.revision, origin_id) for origin_id in sorted(replacement.origin_ids))
+        db.insert(revision_origins, revision_origins.c.keys(), touched)
+        affected = sa.union(
+            sa.select(names.c.connection_id).where(db.among(names.c.id, replacement.redeclared)),
+            sa.select(origins.c.connection_id).where(db.among(origins.c.id, replacement.rescripted)),
+        )
+        db.run(connections.update().where(connections.c.id.in_(affected)).values(redeclared=change.revision))
+        self.revision = Revision.of(row_with_tallies)

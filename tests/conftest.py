@@ -1,0 +1,40 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from headwater.store import Store
+from tests.support.postgres import running_cluster, unavailable
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A running `tests.support.postgres.Cluster`."""
+    if reason := unavailable():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    with running_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """An empty database."""
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store_location(request, tmp_path):
+    """Where to make a store, once for each kind of database."""
+    return (
+        str(tmp_path / "store.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    )
+
+
+@pytest.fixture
+def store(store_location):
+    with Store(store_location) as opened:
+        yield opened
