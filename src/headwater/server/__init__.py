@@ -1,0 +1,1 @@
+"""The HTTP API and the web app: thin routers over the store and the walks."""

@@ -1,0 +1,27 @@
+"""Puts the application together."""
+
+from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+
+from headwater.server.errors import handle_errors
+from headwater.server.guard import MAX_BODY_BYTES, Guard
+from headwater.server.openapi import Api
+from headwater.server.page import serve_web_app
+from headwater.server.settings import Settings
+from headwater.store import Store
+from headwater.store.accounts_sessions import Sessions
+
+
+def create_app(store: Store, settings: Settings) -> FastAPI:
+    app = Api()
+    app.state.store = store
+    app.state.settings = settings
+    app.state.sessions = Sessions(store)
+    handle_errors(app)
+    serve_web_app(app)
+    # The last one added runs first. Guard refuses a declared length; this stops a body that declares none.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(GZipMiddleware, minimum_size=2048, compresslevel=4)
+    app.add_middleware(Guard, host_names=settings.host_names)
+    return app

@@ -1,0 +1,65 @@
+"""Every refusal is an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from headwater.model.problems import HeadwaterError
+from headwater.store import NotFoundError, StoreError
+from headwater.store.accounts import DuplicateUserError
+
+MEDIA_TYPE = "application/problem+json"
+
+# Any other HeadwaterError is a broken rule: 422.
+_STATUSES: dict[type[HeadwaterError], HTTPStatus] = {
+    NotFoundError: HTTPStatus.NOT_FOUND,
+    DuplicateUserError: HTTPStatus.CONFLICT,
+}
+
+
+class ProblemDetails(BaseModel):
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    body = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return JSONResponse(body.model_dump(), status, headers, media_type=MEDIA_TYPE)
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> JSONResponse:
+        return refusal(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        # Never the offending value, which may be a password.
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "; ".join(faults))
+
+    @app.exception_handler(HeadwaterError)
+    async def broken_rule(_: Request, error: HeadwaterError) -> JSONResponse:
+        statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        message = str(error)
+        return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), message[:1].upper() + message[1:])
+
+    @app.exception_handler(StoreError)
+    async def store_failed(_: Request, error: StoreError) -> JSONResponse:
+        # Its message says where the store is, which is not for someone who has not signed in.
+        logging.getLogger("uvicorn.error").error("%s", error)
+        return refusal(
+            HTTPStatus.SERVICE_UNAVAILABLE, "The store cannot be used. The server's log has the cause."
+        )
+
+    @app.exception_handler(Exception)
+    async def crashed(_: Request, __: Exception) -> JSONResponse:
+        return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. Its log has the cause.")

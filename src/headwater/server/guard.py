@@ -1,0 +1,67 @@
+"""Checks that come before any route, and headers that go on every answer."""
+
+import re
+from http import HTTPStatus
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from headwater.server.errors import refusal
+
+MAX_BODY_BYTES = 1024 * 1024
+SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+
+_PORT = re.compile(r":\d*$")
+# A route may set its own instead: the page has a wider policy, and hashed files are cached.
+_DEFAULT_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, host_names: frozenset[str]) -> None:
+        self._app = app
+        self._host_names = host_names
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _DEFAULT_HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        return await (self._objection(scope) or self._app)(scope, receive, send_with_headers)
+
+    def _objection(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        # A foreign name that resolves to this machine is how a web page reaches a loopback server.
+        # Health probes come by bare address, and learn nothing.
+        host = _PORT.sub("", headers.get("host", "")).strip("[]").lower()
+        if host not in self._host_names and scope["path"] != "/healthz":
+            return refusal(
+                HTTPStatus.BAD_REQUEST,
+                f"This server does not answer to the name {host!r}. "
+                "Set HEADWATER_PUBLIC_URL or HEADWATER_ALLOWED_HOSTS to allow it.",
+            )
+        # Covers signing in too, which has no CSRF token yet. Only browsers send this header.
+        if scope["method"] not in SAFE_METHODS and headers.get("sec-fetch-site") in (
+            "cross-site",
+            "same-site",
+        ):
+            return refusal(HTTPStatus.FORBIDDEN, "A page of another site may not change anything here.")
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return refusal(
+                HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+                f"A request's body may hold at most {MAX_BODY_BYTES:,} bytes.",
+            )
+        return None

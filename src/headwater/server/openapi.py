@@ -1,0 +1,42 @@
+"""The API and its OpenAPI document. `python -m headwater.server.openapi FILE` writes the document."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI
+
+from headwater.server.errors import MEDIA_TYPE, ProblemDetails
+from headwater.server.routes import router
+
+_REFUSAL = {
+    "description": "Refused, with the reason as RFC 9457 problem details",
+    "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDetails"}}},
+}
+
+
+class Api(FastAPI):
+    def __init__(self) -> None:
+        super().__init__(
+            title="Headwater",
+            version="1",
+            openapi_url="/api/v1/openapi.json",
+            # FastAPI's own docs pages load their scripts from another host.
+            docs_url=None,
+            redoc_url=None,
+            redirect_slashes=False,
+            # Declaring 4XX also keeps out FastAPI's 422 schema, which is not what we send.
+            responses={"4XX": _REFUSAL},
+            generate_unique_id_function=lambda route: route.name,
+        )
+        self.include_router(router)
+
+    def openapi(self) -> dict[str, Any]:
+        document = super().openapi()
+        document["components"]["schemas"]["ProblemDetails"] = ProblemDetails.model_json_schema()
+        return document
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(json.dumps(Api().openapi(), indent=2) + "\n", "utf-8")

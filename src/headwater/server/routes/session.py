@@ -1,0 +1,93 @@
+"""Signing in and out. These are the only routes under /api/v1 that work without a user."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel, Field
+
+from headwater.server.access import SESSION_COOKIE, CurrentUser, SessionCookie, csrf_token, unauthorized
+from headwater.server.context import SessionsDep, SettingsDep, StoreDep
+from headwater.store import accounts
+from headwater.store import accounts_links as links
+from headwater.store.accounts import User
+from headwater.store.accounts_sessions import SESSION_LIFETIME
+
+router = APIRouter(tags=["session"])
+
+
+class Session(BaseModel):
+    user: User
+    csrf_token: str | None = Field(description="With the cookie, send it as X-CSRF-Token on every write")
+
+
+class SignIn(BaseModel):
+    name: str = Field(max_length=accounts.MAX_NAME_LENGTH)
+    password: str = Field(max_length=accounts.MAX_PASSWORD_LENGTH)
+
+
+class LinkToken(BaseModel):
+    token: str = Field(max_length=200)
+
+
+class Redemption(LinkToken):
+    name: str = Field("", max_length=accounts.MAX_NAME_LENGTH, description="For the first admin")
+    password: str = Field(
+        "", max_length=accounts.MAX_PASSWORD_LENGTH, description="Unless the link only signs in"
+    )
+
+
+@dataclass
+class Browser:
+    sessions: SessionsDep
+    settings: SettingsDep
+    request: Request
+    response: Response
+
+    def sign_in(self, user: User) -> Session:
+        secret = self.sessions.begin(user)
+        self.response.set_cookie(
+            SESSION_COOKIE,
+            secret,
+            max_age=int(SESSION_LIFETIME.total_seconds()),
+            httponly=True,
+            samesite="strict",
+            secure=self.settings.https or self.request.url.scheme == "https",
+        )
+        return Session(user=user, csrf_token=csrf_token(secret))
+
+
+@router.get("/session")
+def get_session(user: CurrentUser, cookie: SessionCookie) -> Session:
+    """Who the cookie or token belongs to."""
+    return Session(user=user, csrf_token=cookie and csrf_token(cookie))
+
+
+@router.post("/session")
+def sign_in(body: SignIn, store: StoreDep, browser: Annotated[Browser, Depends()]) -> Session:
+    """Exchanges a name and password for the session cookie."""
+    user = accounts.check_password(store, body.name, body.password)
+    if user is None:
+        raise unauthorized("The name or the password is wrong.")
+    return browser.sign_in(user)
+
+
+@router.delete("/session", status_code=HTTPStatus.NO_CONTENT)
+def sign_out(_: CurrentUser, cookie: SessionCookie, sessions: SessionsDep, response: Response) -> None:
+    """Ends the cookie's session."""
+    if cookie:
+        sessions.end(cookie)
+    response.delete_cookie(SESSION_COOKIE)
+
+
+@router.post("/links/inspect")
+def inspect_link(body: LinkToken, store: StoreDep) -> links.Link:
+    """What a one-time link is for, without using it up."""
+    return links.inspect(store, body.token)
+
+
+@router.post("/links/redeem")
+def redeem_link(body: Redemption, store: StoreDep, browser: Annotated[Browser, Depends()]) -> Session:
+    """Uses up a one-time link, and signs its user in."""
+    return browser.sign_in(links.redeem(store, body.token, body.name, body.password))

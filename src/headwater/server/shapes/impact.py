@@ -1,0 +1,41 @@
+"""What `headwater impact --json` prints, with each node's object added."""
+
+from typing import Self
+
+from pydantic import Field
+
+from headwater.lineage import Reason, Walk
+from headwater.lineage.documents import walk_document
+from headwater.lineage.walk import Cut
+from headwater.model import Kind
+from headwater.server.shapes.common import Asset, Document, Problem, Relation
+from headwater.store import Snapshot
+
+
+class ImpactNode(Asset):
+    level: int
+    reason: Reason
+    parent_id: int = Field(description="The node before it on a path with that reason")
+    via: int | None = Field(description="The relation from there; null when its whole object is reached")
+    more: bool
+    object_id: int
+    object_kind: Kind
+
+
+class Impact(Document):
+    start: Asset
+    nodes: list[ImpactNode]
+    relations: list[Relation]
+    problems: list[Problem]
+    cut: Cut
+    revision: int
+
+    @classmethod
+    def read(cls, snapshot: Snapshot, walk: Walk) -> Self:
+        document = walk_document(snapshot, walk, reasons=True)
+        owner_ids = {node.asset.id: node.asset.object_id or node.asset.id for node in walk.nodes}
+        owners = snapshot.assets(set(owner_ids.values()))
+        for node in document["nodes"]:
+            owner = owners[owner_ids[node["id"]]]
+            node.update(object_id=owner.id, object_kind=owner.kind)
+        return cls.model_validate(document)

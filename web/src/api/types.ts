@@ -1,0 +1,23 @@
+/** Short names for the types generated from the server's OpenAPI document. */
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type AssetDetails = Schemas["AssetDetails"];
+export type Column = Schemas["GraphColumn"];
+export type Doubt = Schemas["Doubt"];
+export type End = Schemas["End"];
+export type Evidence = Schemas["Evidence"];
+export type GraphObject = Schemas["GraphObject"];
+export type GraphRelation = Schemas["GraphRelation"];
+export type Impact = Schemas["Impact"];
+export type ImpactNode = Schemas["ImpactNode"];
+export type Kind = Schemas["Kind"];
+export type Neighbour = Schemas["Neighbour"];
+export type Neighbourhood = Schemas["Neighbourhood"];
+export type Reason = Schemas["Reason"];
+export type Relation = Schemas["Relation"];
+export type SearchHit = Schemas["NamedAsset"];
+export type Session = Schemas["Session"];
+export type Statement = Schemas["Statement"];
+export type Summary = Schemas["Summary"];

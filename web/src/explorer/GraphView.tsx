@@ -1,0 +1,153 @@
+import { type MouseEvent, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { centredOn, DETAIL_ZOOM, toGraph } from "../graph/camera";
+import type { Highlight, Tracer } from "../graph/highlight";
+import { cardAt, edgeAt } from "../graph/hit";
+import type { Id } from "../graph/model";
+import { edgesAtZoom, isLit, paint } from "../graph/paint";
+import type { Edge, Scene } from "../graph/scene";
+import { type CardActions, CardView } from "./CardView";
+import { Minimap } from "./Minimap";
+import { type Draw, useCanvas } from "./useCanvas";
+import { useCardsInView, useSteadyCamera } from "./useFraming";
+import { cardIdAt, useGraphKeys } from "./useGraphKeys";
+import { useViewport } from "./viewport";
+import { ZoomControls } from "./ZoomControls";
+
+interface Props {
+  scene: Scene;
+  tracer: Tracer;
+  pinned: Highlight | null;
+  /** The object or column that the panel shows. */
+  selected: Id | null;
+  finds: ReadonlyMap<Id, string>;
+  actions: CardActions;
+  onEdge: (edge: Edge) => void;
+  onBackground: () => void;
+}
+
+const HIT_RADIUS = 6;
+const GRID = 20;
+
+export function GraphView({ scene, tracer, pinned, selected, finds, actions, onEdge, onBackground }: Props) {
+  const surface = useRef<HTMLDivElement>(null);
+  const world = useRef<HTMLDivElement>(null);
+  const anchor = useRef<Id | null>(null);
+  const viewport = useViewport(surface);
+  useSteadyCamera(viewport, scene, anchor);
+  const inView = useCardsInView(viewport, scene);
+  const keys = useGraphKeys(viewport, scene);
+
+  const [column, setColumn] = useState<{ id: Id; owner: Id } | null>(null);
+  const [pointed, setPointed] = useState<{ edge: Edge; scene: Scene } | null>(null);
+  const hovered = pointed?.scene === scene ? pointed.edge : null;
+  const onColumn = useCallback(
+    (id: Id | null, owner: Id) => setColumn(id === null ? null : { id, owner }),
+    [],
+  );
+  // A pinned path stays lit while the pointer travels along it.
+  const highlight = useMemo(
+    () =>
+      pinned ??
+      (column ? tracer.column(column.id, column.owner) : hovered && tracer.through(hovered.relations)),
+    [pinned, column, hovered, tracer],
+  );
+
+  useLayoutEffect(() => {
+    const follow = () => {
+      if (!world.current || !surface.current) return;
+      const { x, y, k } = viewport.camera;
+      const pitch = GRID * k * 2 ** Math.max(0, Math.ceil(Math.log2(0.6 / k)));
+      world.current.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+      surface.current.style.backgroundPosition = `${x}px ${y}px`;
+      surface.current.style.backgroundSize = `${pitch}px ${pitch}px`;
+    };
+    follow();
+    return viewport.subscribe(follow);
+  }, [viewport]);
+
+  const draw: Draw = useCallback(
+    (context, palette, size) => {
+      const { camera } = viewport;
+      paint(context, {
+        scene,
+        camera,
+        size,
+        pixelRatio: devicePixelRatio,
+        palette,
+        highlight,
+        hovered,
+        skip: inView,
+      });
+    },
+    [viewport, scene, highlight, hovered, inView],
+  );
+  const canvas = useCanvas(viewport, draw);
+
+  const pick = (event: MouseEvent<HTMLElement>) => {
+    const { left, top } = event.currentTarget.getBoundingClientRect();
+    const { k } = viewport.camera;
+    const point = toGraph(viewport.camera, { x: event.clientX - left, y: event.clientY - top });
+    const card = cardAt(scene, point);
+    const edge = card
+      ? undefined
+      : edgeAt(edgesAtZoom(scene, k), point, HIT_RADIUS / k, (each) => isLit(each, pinned));
+    return { point, card, edge };
+  };
+  const onMouseMove = (event: MouseEvent<HTMLElement>) => {
+    const { edge } = event.buttons ? { edge: undefined } : pick(event);
+    if ((edge ?? null) !== hovered) setPointed(edge ? { edge, scene } : null);
+  };
+  const onClick = (event: MouseEvent<HTMLElement>) => {
+    const { point, card, edge } = pick(event);
+    anchor.current = card?.object.id ?? edge?.relations[0]?.target_object_id ?? anchor.current;
+    if (edge) return onEdge(edge);
+    if (!card) return onBackground();
+    if (viewport.camera.k < DETAIL_ZOOM) viewport.moveTo(centredOn(point, 1, viewport.size));
+    actions.select(card.object.id);
+  };
+
+  return (
+    <div className="graph">
+      <div
+        ref={surface}
+        className="graph-surface"
+        role="application"
+        aria-label="Lineage graph. Arrow keys pan, or move between cards; plus and minus zoom; f fits."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the graph takes keys, so it must take focus
+        tabIndex={0}
+        onClickCapture={(event) => {
+          anchor.current = cardIdAt(event.target) ?? anchor.current;
+        }}
+        {...keys}
+      >
+        <canvas
+          ref={canvas}
+          data-over-edge={hovered ? true : undefined}
+          onMouseMove={onMouseMove}
+          onMouseLeave={() => setPointed(null)}
+          onClick={onClick}
+        />
+        <div ref={world} className="graph-world">
+          {[...inView].map((id) => {
+            const card = scene.cards.get(id);
+            return (
+              card && (
+                <CardView
+                  key={id}
+                  card={card}
+                  highlight={highlight}
+                  selected={selected}
+                  find={finds.get(id) ?? ""}
+                  actions={actions}
+                  onColumn={onColumn}
+                />
+              )
+            );
+          })}
+        </div>
+      </div>
+      <ZoomControls viewport={viewport} scene={scene} />
+      {scene.cards.size > 1 && <Minimap viewport={viewport} scene={scene} highlight={pinned} />}
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { House, Minus, Plus, Scan } from "lucide-react";
+import { useSyncExternalStore } from "react";
+import { centredOn, fitted } from "../graph/camera";
+import type { Scene } from "../graph/scene";
+import { IconButton } from "../ui/IconButton";
+import { ZOOM_STEP } from "./useGraphKeys";
+import type { Viewport } from "./viewport";
+
+export function ZoomControls({ viewport, scene }: { viewport: Viewport; scene: Scene }) {
+  const percent = useSyncExternalStore(viewport.subscribe, () => Math.ceil(viewport.camera.k * 100));
+  const { root, bounds } = scene;
+  const home = { x: root.x + root.width / 2, y: root.y + Math.min(root.height / 2, 200) };
+  return (
+    <div className="floating zoom-controls">
+      <IconButton icon={Minus} label="Zoom out" tip="top" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)} />
+      <span className="zoom-level">{percent}%</span>
+      <IconButton icon={Plus} label="Zoom in" tip="top" onClick={() => viewport.zoomBy(ZOOM_STEP)} />
+      <IconButton
+        icon={Scan}
+        label="Fit the graph (f)"
+        tip="top"
+        onClick={() => viewport.moveTo(fitted(bounds, viewport.size))}
+      />
+      <IconButton
+        icon={House}
+        label="Go to root"
+        tip="top"
+        onClick={() => viewport.moveTo(centredOn(home, 1, viewport.size))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { useQuery } from "@tanstack/react-query";
+import { useCallback, useMemo, useState } from "react";
+import { impactQuery } from "../api/queries";
+import { arrangeGraph } from "../graph/arrangement";
+import { applyFilters } from "../graph/filters";
+import { type Highlight, highlightOf, tracerFor } from "../graph/highlight";
+import type { Id, LoadedGraph } from "../graph/model";
+import { buildScene } from "../graph/scene";
+import type { Selection } from "./selection";
+import { FIRST_IMPACT_DEPTH, filtersOf, type View } from "./view";
+
+/** Runs the pipeline, repeating only the stages whose input has changed. */
+export function useScene(graph: LoadedGraph, view: View, { asset, edge }: Selection) {
+  const { hide, hideConnections, hideSchemas, indirect, open } = view;
+  const visible = useMemo(
+    () => applyFilters(graph, filtersOf({ hide, hideConnections, hideSchemas, indirect })),
+    [graph, hide, hideConnections, hideSchemas, indirect],
+  );
+  const arrangement = useMemo(() => arrangeGraph(visible), [visible]);
+  const tracer = useMemo(() => tracerFor(visible), [visible]);
+
+  const showsImpact = view.tab === "impact" && !view.closed;
+  const { data: impact } = useQuery({
+    ...impactQuery(asset.id, view.depth ?? FIRST_IMPACT_DEPTH),
+    enabled: showsImpact,
+  });
+  const path = useMemo(
+    () =>
+      asset.column && visible.objects.has(asset.object.id) ? tracer.column(asset.id, asset.object.id) : null,
+    [tracer, visible, asset],
+  );
+  const affected = useMemo(() => {
+    if (!showsImpact || !impact) return null;
+    const followed = new Set(impact.relations.map((relation) => relation.id));
+    const relations = graph.relations.filter((relation) => followed.has(relation.id));
+    return highlightOf(relations, [asset.id, asset.object.id, ...impact.nodes.map((node) => node.object_id)]);
+  }, [showsImpact, impact, graph, asset]);
+  const pinned: Highlight | null = useMemo(
+    () => (edge ? tracer.between(edge.source, edge.target) : (affected ?? path)),
+    [edge, tracer, affected, path],
+  );
+
+  const [finds, setFinds] = useState<ReadonlyMap<Id, string>>(new Map());
+  const [unabridged, setUnabridged] = useState<ReadonlySet<Id>>(new Set());
+  const scene = useMemo(() => {
+    // The rows of a pinned column's path stay while one of its edges is read, so that nothing jumps.
+    const shown = [path, edge && pinned].filter((each) => each !== null);
+    const revealed = new Set(shown.flatMap((each) => [...each.assets]));
+    const traced = new Set(shown.flatMap((each) => [...each.relations]));
+    return buildScene(visible, arrangement, { expanded: new Set(open), finds, unabridged, revealed }, traced);
+  }, [visible, arrangement, open, finds, unabridged, path, edge, pinned]);
+
+  return {
+    scene,
+    tracer,
+    pinned,
+    finds,
+    find: useCallback((id: Id, text: string) => setFinds((before) => new Map(before).set(id, text)), []),
+    listAll: useCallback((id: Id) => setUnabridged((before) => new Set(before).add(id)), []),
+  };
+}

@@ -1,0 +1,49 @@
+/** What each card holds, and so how tall it is. */
+import type { Column, GraphObject } from "../api/types";
+import { BADGES_HEIGHT, FIND_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, ROWS_PADDING } from "./metrics";
+import { type Id, isDoubtful } from "./model";
+
+const FIND_BEYOND = 10;
+const FIRST_ROWS = 30;
+
+export interface Disclosure {
+  expanded: ReadonlySet<Id>;
+  /** Expanded cards that list every column rather than the first few. */
+  unabridged: ReadonlySet<Id>;
+  /** The text in each card's "Find column". */
+  finds: ReadonlyMap<Id, string>;
+  /** Columns that show even in a collapsed card, because they are traced. */
+  revealed: ReadonlySet<Id>;
+}
+
+export interface CardContent {
+  expanded: boolean;
+  hasBadges: boolean;
+  hasFind: boolean;
+  rows: Column[];
+  /** Columns left out for length, behind a last row. */
+  omitted: number;
+  /** From the card's top to the first row's. */
+  rowsTop: number;
+  height: number;
+}
+
+export function cardContent(object: GraphObject, disclosure: Disclosure): CardContent {
+  const expanded = disclosure.expanded.has(object.id) && object.columns.length > 0;
+  const find = disclosure.finds.get(object.id)?.trim().toLowerCase() ?? "";
+  const matching = expanded
+    ? object.columns.filter((column) => column.name.toLowerCase().includes(find))
+    : [];
+  const listed = new Set(disclosure.unabridged.has(object.id) ? matching : matching.slice(0, FIRST_ROWS));
+  const rows = object.columns.filter((column) => listed.has(column) || disclosure.revealed.has(column.id));
+  const omitted = matching.filter(
+    (column) => !listed.has(column) && !disclosure.revealed.has(column.id),
+  ).length;
+
+  const hasBadges = isDoubtful(object);
+  const hasFind = expanded && object.columns.length > FIND_BEYOND;
+  const top = HEADER_HEIGHT + (hasBadges ? BADGES_HEIGHT : 0) + (hasFind ? FIND_HEIGHT : 0);
+  const lines = rows.length + (omitted ? 1 : 0);
+  const height = top + (lines ? lines * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
+  return { expanded, hasBadges, hasFind, rows, omitted, rowsTop: top + ROWS_PADDING, height };
+}

@@ -1,0 +1,53 @@
+/** What is lit while the rest fades. */
+import type { GraphRelation } from "../api/types";
+import { groupBy, reach } from "./collections";
+import { type Id, isFlow, runsBetween, sourceOf, targetOf, type VisibleGraph } from "./model";
+
+export interface Highlight {
+  /** Objects and columns alike: their ids never collide. */
+  assets: ReadonlySet<Id>;
+  relations: ReadonlySet<Id>;
+}
+
+export function highlightOf(relations: Iterable<GraphRelation>, also: Iterable<Id> = []): Highlight {
+  const highlight = { assets: new Set(also), relations: new Set<Id>() };
+  for (const relation of relations) {
+    highlight.relations.add(relation.id);
+    highlight.assets
+      .add(relation.source_object_id)
+      .add(relation.target_object_id)
+      .add(sourceOf(relation))
+      .add(targetOf(relation));
+  }
+  return highlight;
+}
+
+export interface Tracer {
+  /** A column's whole path: all that it comes from, and all that comes from it. */
+  column(column: Id, owner: Id): Highlight;
+  /** The relations between two assets. */
+  between(source: Id, target: Id): Highlight;
+  /** Some relations, and the paths that lead into and out of them. */
+  through(relations: GraphRelation[]): Highlight;
+}
+
+/** Indexes a graph once, so that hovering costs only as much as the path that it lights. */
+export function tracerFor(graph: VisibleGraph): Tracer {
+  const relations = graph.links.map((link) => link.relation);
+  const into = groupBy(relations, (relation) => relation.target_column_id);
+  const outOf = groupBy(relations, (relation) => relation.source_column_id);
+  const at = (index: typeof into, column: Id | null) => (column === null ? [] : (index.get(column) ?? []));
+  const upward = (starts: GraphRelation[]) =>
+    reach(starts, (relation) => (isFlow(relation) ? at(into, relation.source_column_id).filter(isFlow) : []));
+  const downward = (starts: GraphRelation[]) =>
+    reach(starts, (relation) =>
+      isFlow(relation) ? at(outOf, relation.target_column_id).filter(isFlow) : [],
+    );
+
+  return {
+    column: (column, owner) =>
+      highlightOf([...upward(at(into, column)), ...downward(at(outOf, column))], [column, owner]),
+    between: (source, target) => highlightOf(relations.filter((each) => runsBetween(each, source, target))),
+    through: (starts) => highlightOf([...upward(starts), ...downward(starts)]),
+  };
+}

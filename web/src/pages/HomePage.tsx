@@ -1,0 +1,89 @@
+import "./home.css";
+import { Code } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { FolderSearch } from "lucide-react";
+import { summaryQuery } from "../api/queries";
+import type { Summary } from "../api/types";
+import { lineageOf } from "../explorer/view";
+import { SearchButton } from "../shell/Search";
+import { KindIcon } from "../ui/icons";
+import { Loaded, Message } from "../ui/states";
+import { counted } from "../ui/words";
+
+export function HomePage() {
+  useDocumentTitle("Headwater");
+  return (
+    <Loaded query={useQuery(summaryQuery)} what="the catalog">
+      {(summary) =>
+        summary.objects === 0 ? <Empty problems={summary.problems} /> : <Start summary={summary} />
+      }
+    </Loaded>
+  );
+}
+
+function Empty({ problems }: { problems: number }) {
+  const command = problems ? "headwater problems" : "headwater scan path/to/sql --dialect postgres";
+  return (
+    <Message icon={FolderSearch} title="No lineage yet" action={<Code block>{command}</Code>}>
+      {problems
+        ? `What was scanned gave no objects and ${counted(problems, "problem")}. To see why, run:`
+        : "Scan a folder of SQL into this server's store, then reload. The server can keep running."}
+    </Message>
+  );
+}
+
+function Start({ summary }: { summary: Summary }) {
+  return (
+    <div className="home">
+      <h1>Where did this number come from?</h1>
+      <SearchButton large />
+      <p className="muted">
+        {counted(summary.objects, "object")} · {counted(summary.columns, "column")} ·{" "}
+        {counted(summary.relations, "relation")} ·{" "}
+        <span
+          className={summary.problems ? "home-problems" : undefined}
+          title="headwater problems lists them"
+        >
+          {counted(summary.problems, "problem")}
+        </span>
+      </p>
+      <div className="home-lists">
+        <Ranking title="Built from the most" noun="source" entries={summary.most_sources} />
+        <Ranking title="Used by the most" noun="target" entries={summary.most_targets} />
+      </div>
+    </div>
+  );
+}
+
+function Ranking({
+  title,
+  noun,
+  entries,
+}: {
+  title: string;
+  noun: string;
+  entries: Summary["most_sources"];
+}) {
+  if (entries.length === 0) return null;
+  return (
+    <section>
+      <h2 className="eyebrow">{title}</h2>
+      <div className="home-list">
+        {entries.map(({ asset, count }) => (
+          <Link key={asset.id} {...lineageOf(asset.id)}>
+            <KindIcon kind={asset.kind} />
+            <span className="clip">
+              <strong>{asset.name}</strong>
+              <small className="muted clip">
+                {asset.connection} › {asset.object}
+              </small>
+            </span>
+            <small className="muted">{counted(count, noun)}</small>
+          </Link>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,141 @@
+import { Button } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { ChevronRight } from "lucide-react";
+import { useMemo, useState } from "react";
+import { impactQuery } from "../api/queries";
+import type { Impact, Reason } from "../api/types";
+import type { Asset } from "../explorer/selection";
+import { useView, useViewActions } from "../explorer/useView";
+import { EVERY_LEVEL, FIRST_IMPACT_DEPTH, lineageOf } from "../explorer/view";
+import { groupBy } from "../graph/collections";
+import { KindIcon } from "../ui/icons";
+import { Loaded } from "../ui/states";
+import { Tag, type Tint } from "../ui/Tag";
+import { counted } from "../ui/words";
+import { type Affected, affectedObjects, REASONS } from "./affected";
+import { Doubts } from "./Doubts";
+import { Verdict } from "./Verdict";
+
+const PAGE = 200;
+const MEANINGS: Record<Reason, [Tint, string]> = {
+  value: ["lit-text", "a value is computed from it"],
+  rows: ["violet", "it decides the rows: filter, join, group or sort"],
+  key: ["rose", "a foreign key refers to it"],
+  possible: ["doubt", "the columns on the way are not known"],
+  mention: ["muted", "it is named, but decides nothing"],
+};
+
+function ReasonTag({ reason }: { reason: Reason }) {
+  const [tint, meaning] = MEANINGS[reason];
+  return (
+    <Tag tint={tint} title={meaning}>
+      {reason}
+    </Tag>
+  );
+}
+
+export function ImpactTab({ asset }: { asset: Asset }) {
+  const { depth = FIRST_IMPACT_DEPTH } = useView();
+  return (
+    <Loaded query={useQuery(impactQuery(asset.id, depth))} what="the impact">
+      {(impact) => <Report impact={impact} depth={depth} start={asset.id} />}
+    </Loaded>
+  );
+}
+
+function Report({ impact, depth, start }: { impact: Impact; depth: number; start: number }) {
+  const { set } = useViewActions();
+  const objects = useMemo(() => affectedObjects(impact), [impact]);
+  const [shown, setShown] = useState(PAGE);
+  if (objects.length === 0) {
+    return impact.problems.length ? (
+      <Doubts doubts={impact.problems} title="Could not tell" />
+    ) : (
+      <Verdict certain title="Nothing is affected">
+        <p>Nothing that was read depends on it.</p>
+      </Verdict>
+    );
+  }
+  const byReason = groupBy(objects, (object) => object.reason);
+  const columns = impact.nodes.filter((node) => node.column !== null).length;
+  return (
+    <>
+      <section className="impact-summary">
+        <p>
+          A change reaches <strong>{counted(objects.length, "object")}</strong> and{" "}
+          {counted(columns, "column")}.
+        </p>
+        {REASONS.filter((reason) => byReason.has(reason)).map((reason) => (
+          <div key={reason}>
+            <strong>{byReason.get(reason)?.length}</strong>
+            <ReasonTag reason={reason} />
+            <span className="muted">{MEANINGS[reason][1]}</span>
+          </div>
+        ))}
+      </section>
+      {impact.cut && (
+        <Verdict certain={false} title="There is more">
+          <p>The walk stopped at {impact.cut === "depth" ? counted(depth, "level") : "its size limit"}.</p>
+          {impact.cut === "depth" && (
+            <Button size="compact-xs" variant="default" mt={6} onClick={() => set({ depth: EVERY_LEVEL })}>
+              Follow every level
+            </Button>
+          )}
+        </Verdict>
+      )}
+      {[...groupBy(objects.slice(0, shown), (object) => object.level)].map(([level, group]) => (
+        <section key={level}>
+          <h3 className="eyebrow">Level {level}</h3>
+          {group.map((object) => (
+            <AffectedRow key={object.id} object={object} start={start} />
+          ))}
+        </section>
+      ))}
+      {objects.length > shown && (
+        <Button size="xs" variant="default" onClick={() => setShown(shown + PAGE)}>
+          Show more of the other {objects.length - shown}
+        </Button>
+      )}
+      <Doubts doubts={impact.problems} title="There may be more" />
+    </>
+  );
+}
+
+function AffectedRow({ object, start }: { object: Affected; start: number }) {
+  const { selectEdge } = useViewActions();
+  const [open, setOpen] = useState(false);
+  return (
+    <div data-affected={object.name}>
+      <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ChevronRight size={14} className="muted disclosure" aria-hidden />
+        <KindIcon kind={object.kind} size={20} />
+        <span className="clip list-name">{object.name}</span>
+        <ReasonTag reason={object.reason} />
+      </button>
+      {open && (
+        <div className="affected-columns">
+          {object.columns.map((node) => (
+            <Link key={node.id} {...lineageOf(object.id, node.id)} className="list-row">
+              <span className="clip list-name">{node.column}</span>
+              <ReasonTag reason={node.reason} />
+            </Link>
+          ))}
+          <p>
+            <button
+              type="button"
+              className="text-link"
+              onClick={() => selectEdge(object.via ?? start, object.id)}
+            >
+              Read the SQL
+            </button>
+            {" · "}
+            <Link {...lineageOf(object.id)} className="text-link">
+              Open its lineage
+            </Link>
+          </p>
+        </div>
+      )}
+    </div>
+  );
+}
