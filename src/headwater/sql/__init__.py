@@ -1,5 +1,11 @@
 """SQL text and known columns in, findings out. No I/O."""
 
+from headwater.sql.dialects import dialect_name
+from headwater.sql.frontend import condense
+from headwater.sql.project import analyse_scripts
 from headwater.sql.script import Script, Surroundings
 
-__all__ = ["Script", "Surroundings"]
+# Raised whenever the same SQL can give other findings, so that stored scripts are analysed again.
+ENGINE_VERSION = 1
+
+__all__ = ["ENGINE_VERSION", "Script", "Surroundings", "analyse_scripts", "condense", "dialect_name"]

@@ -1,0 +1,84 @@
+"""From identifiers as written to names as the dialect compares them."""
+
+from sqlglot import exp
+from sqlglot.dialects.dialect import Dialect
+from sqlglot.errors import ErrorLevel
+
+from headwater.model import ColumnName, ObjectName
+from headwater.sql.dialects import Case, traits_of
+
+MAX_EXPRESSION_LENGTH = 1000
+
+NamePart = tuple[str, str]  # key, shown
+ABSENT: NamePart = ("", "")
+
+
+def fold(text: str, quoted: bool, case: Case) -> NamePart:
+    if case == "exact" or (quoted and case == "lower"):
+        return text, text
+    if quoted and case == "upper":
+        # "ORDERS" is the unquoted orders, and "orders" is not.
+        return text.swapcase(), text
+    lower = text.lower()
+    return lower, lower if case == "lower" else text
+
+
+def object_name(database: NamePart, schema: NamePart, name: NamePart) -> ObjectName:
+    return ObjectName((database[0], schema[0], name[0]), (database[1], schema[1], name[1]))
+
+
+def dotted_parts(node: exp.Expr) -> list[exp.Expr]:
+    """`a.b.c` as its three parts, however the parser nested them."""
+    if isinstance(node, exp.Dot):
+        return dotted_parts(node.this) + dotted_parts(node.expression)
+    if isinstance(node, exp.Column):
+        return [part for key in ("catalog", "db", "table", "this") if (part := node.args.get(key))]
+    return [node]
+
+
+class Naming:
+    """Folds names and writes expressions for one dialect."""
+
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self.traits = traits_of(dialect)
+        self._generator = Dialect.get_or_raise(dialect).generator(
+            comments=False, unsupported_level=ErrorLevel.IGNORE
+        )
+        self._unquoted: dict[str, ColumnName] = {}
+
+    def column(self, node: exp.Expr) -> ColumnName:
+        """The name in an identifier, or in whatever stands for one: a column, a string, `$1`."""
+        if type(node) is not exp.Identifier:
+            inner = node.args.get("this")
+            if isinstance(node, exp.Parameter):
+                return self.plain_column(f"${node.name}")
+            return self.column(inner) if isinstance(inner, exp.Expr) else self.plain_column(node.name)
+        args = node.args
+        text = args["this"]
+        if args.get("quoted"):
+            return ColumnName(*fold(text, True, self.traits.column_case))
+        return self._unquoted.get(text) or self.plain_column(text)
+
+    def plain_column(self, text: str) -> ColumnName:
+        name = self._unquoted[text] = ColumnName(*fold(str(text), False, self.traits.column_case))
+        return name
+
+    def part(self, node: exp.Expr | str | None) -> NamePart:
+        """One part of an object's name."""
+        if not node:
+            return ABSENT
+        if isinstance(node, str):
+            quoted = len(node) > 2 and node[0] + node[-1] in ('""', "``", "[]")
+            return fold(node[1:-1] if quoted else node, quoted, self.traits.object_case)
+        text = node.name if isinstance(node, exp.Identifier | exp.Func | exp.Var) else self.text(node)
+        return fold(text, bool(node.args.get("quoted")), self.traits.object_case)
+
+    def text(self, node: exp.Expr) -> str:
+        """The SQL of an expression, cut to a length that suits a list of references."""
+        try:
+            text = self._generator.sql(node)
+        except (ValueError, TypeError, AttributeError, KeyError, IndexError, RecursionError):
+            # The parser accepts some trees that its generator cannot write.
+            return "…"
+        return text if len(text) <= MAX_EXPRESSION_LENGTH else text[: MAX_EXPRESSION_LENGTH - 1] + "…"

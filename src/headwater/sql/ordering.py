@@ -1,0 +1,65 @@
+"""Guesses from their text which scripts need which, so that most are analysed only once."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from headwater.sql.script import Script
+
+_CREATED = re.compile(
+    r"create\s+(?:\w+\s+){0,5}?(?:table|view|function|procedure|proc|macro)\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)"
+)
+_SEPARATORS = str.maketrans(dict.fromkeys("!\"%&'()*+,-./:;<=>?[\\]^`{|}~", " "))
+_READS_OTHERS = ("select", "like", "clone", "alter", "update", "merge", "call", "exec", "copy")
+
+
+def words_of(script: Script) -> set[str]:
+    return set(script.text.lower().translate(_SEPARATORS).split())
+
+
+def waves(scripts: Sequence[Script]) -> list[list[Script]]:
+    """Groups to run in turn; the scripts of one group are not expected to need each other."""
+    if len(scripts) == 1:
+        return [list(scripts)]
+    texts = [script.text.lower() for script in scripts]
+    creators: dict[str, list[int]] = {}
+    for at, (script, text) in enumerate(zip(scripts, texts, strict=True)):
+        names = {name.rpartition(".")[2].strip('"`[]') for name in _CREATED.findall(text)}
+        for name in names or [posixpath.splitext(posixpath.basename(script.name))[0].lower()]:
+            creators.setdefault(name, []).append(at)
+
+    def needs(at: int) -> Iterator[int]:
+        if any(word in texts[at] for word in _READS_OTHERS):
+            for name in sorted(creators.keys() & texts[at].translate(_SEPARATORS).split()):
+                yield from creators[name]
+
+    result: list[list[Script]] = []
+    for script, level in zip(scripts, _levels(len(scripts), needs), strict=True):
+        result += [[] for _ in range(level + 1 - len(result))]
+        result[level].append(script)
+    return result
+
+
+def _levels(count: int, needs: Callable[[int], Iterator[int]]) -> list[int]:
+    """The longest chain of needs below each script. A need that closes a circle is left out."""
+    levels: dict[int, int] = {}
+    for root in range(count):
+        if root in levels:
+            continue
+        levels[root] = 0
+        path, on_path = [(root, needs(root))], {root}
+        while path:
+            at, remaining = path[-1]
+            need = next(remaining, None)
+            if need is None:
+                path.pop()
+                on_path.discard(at)
+                if path:
+                    levels[path[-1][0]] = max(levels[path[-1][0]], levels[at] + 1)
+            elif need not in levels:
+                levels[need] = 0
+                on_path.add(need)
+                path.append((need, needs(need)))
+            elif need not in on_path:
+                levels[at] = max(levels[at], levels[need] + 1)
+    return [levels[at] for at in range(count)]

@@ -1,0 +1,1 @@
+"""The resolver: one pass over a query's tree, from names to values."""

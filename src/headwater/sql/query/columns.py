@@ -1,0 +1,212 @@
+"""From a column's name to its value."""
+
+from __future__ import annotations
+
+from sqlglot import exp
+
+from headwater.model import ColumnName, ProblemCode
+from headwater.sql.context import Context
+from headwater.sql.dialects import KEYWORD_VALUES
+from headwater.sql.flow import (
+    AMBIGUOUS,
+    CONSTANT,
+    Rowset,
+    UnknownColumns,
+    Value,
+    as_struct,
+    either,
+    field_of,
+)
+from headwater.sql.naming import dotted_parts
+from headwater.sql.query.scope import Scope
+from headwater.sql.query.structs import fields_of
+from headwater.sql.tracing import pick
+
+_SEQUENCE_VALUES = frozenset({"nextval", "currval"})
+_TRIGGER_ROWS = frozenset({"new", "old"})
+
+
+def resolve(column: exp.Expr, scope: Scope) -> Value:
+    cx, args = scope.cx, column.args
+    qualifier = args.get("table")
+    if qualifier is None:
+        value = unqualified(cx.naming.column(args["this"]), column, scope)
+    else:
+        value = dotted([cx.naming.column(part) for part in dotted_parts(column)], column, scope)
+    if value.end is not None and value not in cx.named:
+        cx.note(value, column)
+    return value
+
+
+def unqualified(name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
+    value = _search(name, node, scope)
+    if value is None:
+        scope.cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"No table here has a column {name}.", node)
+    return value or CONSTANT
+
+
+def known_column(name: ColumnName, innermost: Scope) -> Value | None:
+    scope: Scope | None = innermost
+    while scope is not None:
+        for source in scope.sources:
+            if name.key in source.index:
+                return source.index[name.key]
+        scope = scope.parent
+    return None
+
+
+def _search(name: ColumnName, node: exp.Expr, innermost: Scope) -> Value | None:
+    cx, key = innermost.cx, name.key
+    if cx.traits.variables_first and (variable := cx.session.variable(key.lower())):
+        return variable
+    scope: Scope | None = innermost
+    while scope is not None:
+        if scope.aliases_first and scope.aliases and key in scope.aliases:
+            return scope.aliases[key]
+        found, has_unknown = None, False
+        for source in scope.sources:
+            value = source.index.get(key)
+            if value is not None:
+                found = value if found is None else AMBIGUOUS
+            elif source.unknown:
+                has_unknown = True
+        if found is AMBIGUOUS:
+            cx.problem(ProblemCode.AMBIGUOUS_COLUMN, f"More than one table here has a column {name}.", node)
+            return CONSTANT
+        if found is not None:
+            return found
+        if scope.aliases and key in scope.aliases:
+            return scope.aliases[key]
+        if has_unknown:
+            holders = [one for source in scope.sources for one in source.unknown if key not in one.excluded]
+            if any(not holder.last_resort for holder in holders):
+                return _not_a_column(name, node, innermost, False) or _attribute(name, node, holders, cx)
+            if holders:
+                outer = scope.parent and known_column(name, scope.parent)
+                return outer or _not_a_column(name, node, innermost) or _attribute(name, node, holders, cx)
+        scope = scope.parent
+    return _not_a_column(name, node, innermost)
+
+
+def _not_a_column(name: ColumnName, node: exp.Expr, scope: Scope, sure: bool = True) -> Value | None:
+    """A variable, a keyword or a whole row. Unless `sure`, a table of unknown columns may still hold it."""
+    cx, lower = scope.cx, name.key.lower()
+    if variable := cx.session.variable(lower, node):
+        return variable
+    if lower in KEYWORD_VALUES or lower in cx.traits.pseudo_columns:
+        this = node.args.get("this")
+        quoted = isinstance(this, exp.Identifier) and this.quoted and not lower.startswith("$")
+        # LEVEL is a keyword only in a hierarchical query, and a common name outside one.
+        if sure or not (quoted or (lower == "level" and not _is_hierarchical(node))):
+            return CONSTANT
+    if (source := scope.source(name.key)) is not None and (sure or _takes_whole_row(node)):
+        return as_struct(source, cx.evidence, node)
+    return CONSTANT if sure and lower in _TRIGGER_ROWS and cx.session.routine else None
+
+
+def _is_hierarchical(node: exp.Expr) -> bool:
+    select = node.find_ancestor(exp.Select)
+    return select is not None and bool(select.args.get("connect"))
+
+
+def _takes_whole_row(node: exp.Expr) -> bool:
+    """`to_json(t)` means the row, while `SELECT status FROM status` means a column."""
+    parent = node.parent
+    if not isinstance(parent, exp.Func):
+        return False
+    return isinstance(parent, exp.ArrayAgg) or "json" in (parent.key + parent.name).lower()
+
+
+def _attribute(name: ColumnName, node: exp.Expr, holders: list[UnknownColumns], cx: Context) -> Value:
+    holders = [holder for holder in holders if not holder.last_resort] or holders
+    if len(holders) == 1:
+        return holders[0].find(name)
+    # A qualified mention elsewhere in the statement proves which table has it.
+    proven = [value for holder in holders if (value := holder.find(name)).end and value.end.column and value in cx.named]
+    if len(proven) == 1:
+        return proven[0]
+    tables = " or ".join(dict.fromkeys(holder.label for holder in holders))
+    message = f"{name} could come from {tables}, whose columns are not known. Qualify it, or add their DDL."
+    cx.problem(ProblemCode.AMBIGUOUS_COLUMN, message, node)
+    return either((holder.anything for holder in holders), cx.evidence)
+
+
+def dotted(parts: list[ColumnName], node: exp.Expr, scope: Scope) -> Value:
+    """`t.a`, `schema.t.a`, `record.a` or `struct.a`, each followed by any number of fields."""
+    cx = scope.cx
+    source, used = qualifying_source(parts[:-1], scope)
+    if source is not None:
+        return fields(_member(source, parts[used - 1], parts[used], node, scope), parts[used + 1 :], cx)
+    first = parts[0].key.lower()
+    if (record := cx.session.variable(first)) is not None:
+        return record_fields(record, parts[1:], node, cx)
+    if (column := known_column(parts[0], scope)) is not None and column is not AMBIGUOUS:
+        return fields(cx.note(column, node), parts[1:], cx)
+    if (variable := cx.session.qualified_variable(first, parts[1].key.lower())) is not None:
+        return record_fields(variable, parts[2:], node, cx)
+    if parts[-1].key.lower() in _SEQUENCE_VALUES or (first in _TRIGGER_ROWS and cx.session.routine):
+        return CONSTANT
+    if cx.traits.struct_paths and (column := _search(parts[0], node, scope)) is not None:
+        return fields(cx.note(column, node), parts[1:], cx)
+    # In PL/SQL, this is also how another package's constant is written.
+    if not (cx.naming.dialect == "oracle" and cx.session.routine and node.find_ancestor(exp.Select) is None):
+        text = ".".join(part.shown for part in parts)
+        cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"{text} names no table of this query.", node)
+    return CONSTANT
+
+
+def qualifying_source(parts: list[ColumnName], scope: Scope) -> tuple[Rowset | None, int]:
+    """The source that a name starts with, and how many parts name it."""
+    if (source := scope.source(parts[0].key)) is not None and (len(parts) == 1 or parts[1].key in source.index):
+        return source, 1
+    for at in range(1, min(len(parts), 3)):
+        if (found := scope.source((parts[at - 1].key.lower(), parts[at].key))) is not None:
+            return found, at + 1
+    if source is None:
+        for at in range(1, min(len(parts), 3)):
+            if known_column(parts[0], scope) is None and (found := scope.source(parts[at].key)) is not None:
+                return found, at + 1
+    return source, 1
+
+
+def _member(source: Rowset, table: ColumnName, name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
+    cx = scope.cx
+    value = source.index.get(name.key)
+    if value is AMBIGUOUS:
+        cx.problem(ProblemCode.AMBIGUOUS_COLUMN, f"{table} has more than one column {name}.", node)
+        return CONSTANT
+    if value is not None:
+        return cx.note(value, node)
+    if name.key.lower() in cx.traits.pseudo_columns - {"user", "level", "found"}:
+        return CONSTANT
+    if holders := [unknown for unknown in source.unknown if name.key not in unknown.excluded]:
+        return cx.note(_attribute(name, node, holders, cx), node)
+    if name.key[:1] == "$" and name.key[1:].isdecimal() and 0 < int(name.key[1:]) <= source.positions_known:
+        return source.values[int(name.key[1:]) - 1]
+    # A table and one of its struct columns can share a name.
+    if cx.traits.struct_paths and (column := known_column(table, scope)) not in (None, AMBIGUOUS):
+        return fields(cx.note(column or CONSTANT, node), [name], cx)
+    cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"{table} has no column {name}.", node)
+    return CONSTANT
+
+
+def fields(value: Value, names: list[ColumnName], cx: Context) -> Value:
+    for name in names:
+        value = field_of(value, name, cx.evidence)
+    return value
+
+
+def record_fields(record: Value, names: list[ColumnName], node: exp.Expr, cx: Context) -> Value:
+    if names and (struct := fields_of(record, cx)) is not None and pick(struct, names[0]) is None:
+        if names[0].key.lower() not in ("count", "first", "last"):  # of a collection
+            cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"This record has no field {names[0]}.", node)
+        return CONSTANT
+    return fields(record, names, cx)
+
+
+def by_position(number: int, node: exp.Expr, scope: Scope) -> Value:
+    """Snowflake's `$2` and DuckDB's `#2`."""
+    row = scope.combined()
+    if 0 < number <= row.positions_known:
+        return scope.cx.note(row.values[number - 1], node)
+    return either(row.unplaced(), scope.cx.evidence)

@@ -1,0 +1,262 @@
+"""Queries: SELECT with its clauses, VALUES, and the CTEs before them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from sqlglot import exp
+
+from headwater.model import ColumnName
+from headwater.sql.context import Context, Unsupported
+from headwater.sql.flow import (
+    FILTER,
+    GROUP_BY,
+
+    MENTIONED,
+    ROWS,
+    SORT,
+    TRANSFORMATION,
+    Edge,
+    Rowset,
+    Value,
+)
+from headwater.sql.query import expressions, pivots, set_operations, sources, stars, structs, table_functions
+from headwater.sql.query.output_names import output_name
+from headwater.sql.query.scope import Scope
+from headwater.sql.statements import dispatch
+
+_GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren, exp.Ordered)
+_GENERATORS = (exp.Aliases, exp.Inline, exp.Stack, exp.Posexplode, exp.QueryTransform)
+
+
+def query(node: exp.Expr, outer: Scope, on_anchor: Callable[[Rowset], None] | None = None) -> Rowset:
+    """`on_anchor` hears of a union's result before its later arms are read, which may refer to it."""
+    if isinstance(node, exp.DML):
+        return dispatch.run_nested(node, outer)
+    outer = with_ctes(node, outer)
+    if isinstance(node, exp.Select):
+        return _select(node, outer)
+    if isinstance(node, exp.SetOperation):
+        return _modified(set_operations.combine(node, outer, on_anchor), node, outer)
+    if isinstance(node, exp.Subquery | exp.Paren):
+        return _modified(query(node.this, outer, on_anchor), node, outer)
+    if isinstance(node, exp.Values):
+        return values(node, outer)
+    if isinstance(node, exp.Pivot):
+        return pivots.statement(node, outer)
+    if isinstance(node, exp.Table):
+        scope = Scope(outer.cx, outer)
+        sources.add_from(node, scope)
+        row = stars.expand(exp.Star(), scope)
+        return Rowset(row.names, row.values, scope.rows, row.unknown, row.positions_known)
+    raise Unsupported(f"{node.key.upper()} as a query", node)
+
+
+def with_ctes(node: exp.Expr, outer: Scope) -> Scope:
+    clause = node.args.get("with_")
+    if not clause:
+        return outer
+    cx = outer.cx
+    scope = Scope(cx, outer)
+    ctes = scope.ctes = {}
+    recursive = bool(clause.args.get("recursive"))
+
+    def resolve(cte: exp.Expr, key: str) -> Rowset:
+        ctes.pop(key, None)
+        names = alias_columns(cte, cx)
+
+        def publish(result: Rowset) -> None:
+            ctes[key] = _with_search_columns(result.renamed(names, cx.evidence), clause, cx)
+
+        publish(query(cte.this, scope, publish if recursive or cx.traits.implicit_recursion else None))
+        found = ctes[key]
+        assert isinstance(found, Rowset)
+        return found
+
+    named = [(cte, cx.naming.part(cte.args["alias"].this)[0]) for cte in clause.expressions]
+    if recursive:
+        ctes.update({key: partial(resolve, cte, key) for cte, key in named})
+    for cte, key in named:
+        if cte.args.get("scalar"):
+            scope.expressions[cx.naming.column(cte.args["alias"].this).key] = cte.this
+        elif not isinstance(ctes.get(key), Rowset):
+            resolve(cte, key)
+    return scope
+
+
+def _with_search_columns(result: Rowset, clause: exp.Expr, cx: Context) -> Rowset:
+    """`SEARCH DEPTH FIRST BY id SET position` and CYCLE add columns to a recursive CTE."""
+    search = clause.args.get("search")
+    if search is None:
+        return result
+    by = result.index.get(cx.naming.column(search.this).key)
+    added = [cx.naming.column(name) for key in ("expression", "using") if (name := search.args.get(key))]
+    made = Value([(by, TRANSFORMATION, search, None)] if by else [], cx.evidence)
+    return Rowset(result.names + added, result.values + [made] * len(added), result.rows, result.unknown)
+
+
+def alias_columns(node: exp.Expr, cx: Context) -> list[ColumnName]:
+    alias = node.args.get("alias")
+    return [cx.naming.column(name) for name in alias.columns] if isinstance(alias, exp.TableAlias) else []
+
+
+def values(node: exp.Values, scope: Scope) -> Rowset:
+    cx = scope.cx
+    rows = [cells(row) for row in node.expressions]
+    result = [Value([], cx.evidence) for _ in range(max(map(len, rows), default=0))]
+    for row in rows:
+        for value, cell in zip(result, row, strict=False):
+            if type(cell) is not exp.Literal or cx.session.holes.values:
+                value.edges += expressions.value_of(cell, scope).edges
+    prefix, first = {"mysql": ("column_", 0), "duckdb": ("col", 0)}.get(cx.naming.dialect, ("column", 1))
+    if cx.naming.dialect in ("spark", "databricks", "hive"):
+        prefix = "col"
+    return Rowset([cx.naming.plain_column(f"{prefix}{at + first}") for at in range(len(result))], result)
+
+
+def cells(row: exp.Expr) -> list[exp.Expr]:
+    if isinstance(row, exp.Tuple) and len(row.expressions) == 1 and _is_row_call(row.expressions[0]):
+        row = row.expressions[0]
+    return list(row.expressions) if isinstance(row, exp.Tuple) or _is_row_call(row) else [row]
+
+
+def _is_row_call(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() == "row"
+
+
+def _select(node: exp.Select, outer: Scope) -> Rowset:
+    cx, args = outer.cx, node.args
+    scope = Scope(cx, outer)
+    if clause := args.get("from_"):
+        sources.add_from(clause.this, scope, args.get("joins") or ())
+    elif outer.implied_from is not None:
+        scope.add(*outer.implied_from)
+    for lateral in args.get("laterals") or ():
+        sources.add_item(lateral, scope)
+    if args.get("pivots"):
+        sources.pivot_all(node, scope, 0)
+    if recognize := args.get("match"):
+        scope = pivots.match_recognize(recognize, scope)
+    if windows := args.get("windows"):
+        scope.windows = {cx.naming.column(window.this).key: window for window in windows}
+    if outer.expressions:
+        scope.aliases = {}
+        for key, expression in outer.expressions.items():
+            scope.aliases[key] = expressions.value_of(expression, scope)
+    result = Rowset([], [], scope.rows)
+    aliases = select_list(node.expressions, scope, result)
+    _clauses(node, scope, result, aliases)
+    if args.get("kind") == "VALUE" and len(result.values) == 1 and isinstance(node.parent, exp.CTE | exp.Create):
+        spread = structs.spread(result.values[0], "this value", cx)
+        return Rowset(spread.names, spread.values, scope.rows, spread.unknown)
+    return result
+
+
+def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str, Value]:
+    """Add the items to `result`, and return those that have an alias."""
+    cx = scope.cx
+    aliases = scope.aliases or {}
+    if cx.traits.lateral_aliases:
+        scope.aliases, scope.aliases_first = aliases, cx.traits.aliases_first
+    for item in items:
+        kind = type(item)
+        if kind is not exp.Alias and stars.is_star(item):
+            stars.append(result, stars.expand(item, scope))
+        elif isinstance(item, _GENERATORS):
+            stars.append(result, table_functions.in_select_list(item, scope))
+        elif cx.naming.dialect == "duckdb" and (chooser := item.find(exp.Columns)) and not chooser.args.get("unpack"):
+            stars.append(result, stars.for_each_column(item, chooser, scope))
+        else:
+            name, value = output_name(item, len(result.names), cx.naming), expressions.value_of(item, scope)
+            result.names.append(name)
+            result.values.append(value)
+            if not result.unknown:
+                result.positions_known += 1
+            if kind is not exp.Column:
+                aliases[name.key] = value
+    return aliases
+
+
+def _clauses(node: exp.Select, scope: Scope, result: Rowset, aliases: dict[str, Value]) -> None:
+    args, edges = node.args, scope.rows.edges
+    for key in ("where", "prewhere"):
+        if clause := args.get(key):
+            expressions.condition(clause.this, FILTER, scope, edges)
+    if connect := args.get("connect"):
+        for part in connect.iter_expressions():
+            expressions.condition(part, FILTER, scope, edges)
+    for window in (scope.windows or {}).values():
+        for part in list(window.iter_expressions()):
+            expressions.collect(part, MENTIONED, scope, [], part)
+    scope.aliases = aliases
+    if group := args.get("group"):
+        _keys(group.iter_expressions(), GROUP_BY, scope, result)
+        if group.args.get("all"):
+            edges += _whole_row(result, GROUP_BY, skip_aggregates=True)
+    for key in ("having", "qualify"):
+        if clause := args.get(key):
+            expressions.condition(clause.this, FILTER, scope, edges)
+    if distinct := args.get("distinct"):
+        if on := distinct.args.get("on"):
+            _keys((on,), GROUP_BY, scope, result, outputs_first=True)
+        else:
+            edges += _whole_row(result, GROUP_BY)
+    _order_and_limit(node, scope, result)
+
+
+def _order_and_limit(node: exp.Expr, scope: Scope, result: Rowset) -> None:
+    args = node.args
+    for key in ("order", "sort", "cluster", "distribute"):
+        if clause := args.get(key):
+            _keys(clause.expressions, SORT, scope, result, outputs_first=True)
+    for key in ("limit", "offset"):
+        if clause := args.get(key):
+            expressions.collect(clause, FILTER, scope, scope.rows.edges, clause)
+
+
+def _modified(result: Rowset, node: exp.Expr, outer: Scope) -> Rowset:
+    """ORDER BY and LIMIT after a union or a parenthesis see only its output."""
+    if not (node.args.get("order") or node.args.get("limit") or node.args.get("offset")):
+        return result
+    scope = Scope(outer.cx, outer)
+    scope.add(result, None, (result.rows, ROWS, None, None))
+    _order_and_limit(node, scope, result)
+    return Rowset(result.names, result.values, scope.rows, result.unknown, result.positions_known)
+
+
+def _keys(keys: Iterable[exp.Expr], role: int, scope: Scope, result: Rowset, outputs_first: bool = False) -> None:
+    """Keys of GROUP BY, ORDER BY or DISTINCT ON, which may be output numbers or names."""
+    edges = scope.rows.edges
+    for key in _flattened(keys):
+        if type(key) is exp.Literal:
+            if key.is_int:
+                at = int(key.name) - 1
+                chosen = result.values[at : at + 1] if at < result.positions_known else result.unplaced()
+                edges += [(value, role, None, None) for value in chosen]
+            continue
+        if outputs_first and type(key) is exp.Column and not key.args.get("table"):
+            name = scope.cx.naming.column(key)
+            if name.key in result.index:
+                edges.append((result.values[result.names.index(name)], role, key, key))
+                continue
+            if name.key == "all":
+                edges += _whole_row(result, role)
+                continue
+        expressions.collect(key, role, scope, edges, key)
+
+
+def _flattened(keys: Iterable[exp.Expr]) -> Iterator[exp.Expr]:
+    for key in keys:
+        if isinstance(key, _GROUPINGS):
+            yield from _flattened(key.iter_expressions())
+        else:
+            yield key
+
+
+def _whole_row(result: Rowset, role: int, skip_aggregates: bool = False) -> list[Edge]:
+    return [
+        (value, role, None, None)
+        for value in result.everything()
+        if not (skip_aggregates and any(edge[1] > TRANSFORMATION for edge in value.edges))
+    ]

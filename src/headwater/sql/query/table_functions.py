@@ -1,0 +1,295 @@
+"""Functions that give rows: the unnest, flatten and explode families, file readers and the rest."""
+
+from __future__ import annotations
+
+from sqlglot import exp
+
+from headwater.model import ColumnName, ProblemCode
+from headwater.sql import table_lookup
+from headwater.sql.context import Context
+from headwater.sql.flow import (
+    CONDITIONAL,
+    JOIN,
+    ROWS,
+    TRANSFORMATION,
+    Edge,
+    Rowset,
+    UnknownColumns,
+    Value,
+    either,
+    field_of,
+)
+from headwater.sql.query import expressions, selects, stars
+from headwater.sql.query.scope import Scope, alias_of
+from headwater.sql.query.structs import fields_of, spread
+from headwater.sql.routines import calls, texts
+
+_FLATTEN = "seq key path index value this"
+_JSON_EACH = "key value type atom id parent fullkey path"
+# The columns of well-known functions; "" is one column, named after the alias or the function.
+_COLUMNS = {
+    **dict.fromkeys(("json_each", "json_each_text", "jsonb_each", "jsonb_each_text", "each"), "key value"),
+    **dict.fromkeys(("json_array_elements", "json_array_elements_text", "string_split"), "value"),
+    **dict.fromkeys(("jsonb_array_elements", "jsonb_array_elements_text"), "value"),
+    **dict.fromkeys(("generate_series", "generate_subscripts", "regexp_split_to_table", "string_to_table"), ""),
+    **dict.fromkeys(("regexp_matches", "json_object_keys", "jsonb_object_keys", "jsonb_path_query"), ""),
+    "split_to_table": "seq index value",
+    "strtok_split_to_table": "seq index value",
+    "openjson": "key value type",
+    "numbers": "number",
+}
+_ORDINALS = frozenset({"seq", "index"})
+_FILE_READERS = frozenset(
+    "read_csv read_csv_auto read_parquet parquet_scan read_json read_json_auto read_ndjson read_xlsx read_files "
+    "read_avro delta_scan iceberg_scan cloud_files s3 gcs file url hdfs".split()
+)
+_REMOTE_READERS = frozenset({"dblink", "openquery", "openrowset", "external_query", "result_scan", "remote"})
+
+
+def rows_of(item: exp.Expr, scope: Scope) -> Rowset | None:
+    """The rows of a FROM item that is a function; None when it names a table after all."""
+    cx = scope.cx
+    if isinstance(item, exp.Lateral) and isinstance(item.this, exp.Unnest | exp.Table) and not item.args.get("alias"):
+        return rows_of(item.this, scope)
+    if isinstance(item, exp.AtIndex | exp.Alias | exp.Column | exp.Pivot):
+        return _nested_path(item, scope)
+    functions = [_function_in(part) for part in item.args.get("rows_from") or (item,)]
+    if any(function is None for function in functions):
+        return None
+    names = selects.alias_columns(item, cx)
+    offset = next((found for one in (item, functions[0]) if one and (found := one.args.get("offset"))), None)
+    numbered = bool(item.args.get("ordinality") or offset)
+    if isinstance(offset, exp.Identifier):
+        ordinal = cx.naming.column(offset)
+    else:
+        ordinal = names.pop() if numbered and len(names) > 1 else cx.naming.plain_column("ordinality")
+    result = Rowset([], [], Value([], cx.evidence))
+    for function in filter(None, functions):
+        part = _call(function, item, names if len(functions) == 1 else [], scope)
+        stars.append(result, part)
+        result.aside = part.aside
+        result.rows.edges += [(part.rows, ROWS, None, None)]
+    if numbered:
+        stars.append(result, Rowset([ordinal], [_ordinal(result.everything(), cx)]))
+    return result.renamed(names, cx.evidence) if len(functions) > 1 else result
+
+
+def qualifier(item: exp.Expr, cx: Context) -> str | None:
+    if (alias := alias_of(item, cx)) is not None:
+        return alias
+    if isinstance(item, exp.Lateral | exp.AtIndex) and (alias := alias_of(item.this, cx)) is not None:
+        return alias
+    function = _function_in(item)
+    return _name(function) if function is not None and not isinstance(function, exp.Unnest) else None
+
+
+def _function_in(item: exp.Expr) -> exp.Expr | None:
+    if isinstance(item, exp.Unnest):
+        return item
+    inner = item.args.get("this")
+    if isinstance(inner, exp.Anonymous) and inner.name.lower() == "table" and len(inner.expressions) == 1:
+        return inner.expressions[0]  # type: ignore[no-any-return]
+    if isinstance(inner, exp.Dot):
+        return inner if isinstance(inner.expression, exp.Func) else None
+    if isinstance(inner, exp.DynamicIdentifier):
+        return None
+    is_variable = isinstance(item, exp.TableFromRows) and isinstance(inner, exp.Column | exp.Placeholder)
+    return inner if isinstance(inner, exp.Func | exp.Unnest) or is_variable else None
+
+
+def _name(function: exp.Expr) -> str:
+    if isinstance(function, exp.Dot):
+        function = function.expression
+    if isinstance(function, exp.GenerateSeries):
+        return "generate_series"
+    if isinstance(function, exp.Anonymous) or not isinstance(function, exp.Func):
+        return function.name.lower()
+    return "openjson" if isinstance(function, exp.OpenJSON) else function.sql_name().lower()
+
+
+def _call(function: exp.Expr, item: exp.Expr, names: list[ColumnName], scope: Scope) -> Rowset:
+    cx, name = scope.cx, _name(function)
+    if isinstance(function, exp.Unnest):
+        return _unnest(function.expressions, item, names, scope)
+    if name in _FILE_READERS or (name == "openrowset" and function.find(exp.Kwarg, exp.EQ)):
+        return _file(function, scope).renamed(names, cx.evidence)
+    called = item if isinstance(item, exp.Table) and item.this is function else function
+    if (result := calls.function(called, scope)) is not None:
+        return result.rowset(cx, _own_name(item, name, cx)).renamed(names, cx.evidence)
+    if isinstance(function, exp.Stack):
+        return _stack(function, names, scope)
+    if name in _REMOTE_READERS:
+        cx.problem(ProblemCode.DYNAMIC_SQL, f"What {name.upper()} reads is decided outside this script.", item)
+    value, rows = _arguments(function, scope)
+    made = _shaped(function, item, names or _declared_names(function, cx), value, cx)
+    made.rows = rows
+    return made
+
+
+def _arguments(function: exp.Expr, scope: Scope) -> tuple[Value, Value]:
+    """Everything that goes in, as one value, and the rows that it decides."""
+    edges: list[Edge] = []
+    if isinstance(function, exp.Func):
+        for argument in function.iter_expressions():
+            if isinstance(argument, exp.Table | exp.Query) and not isinstance(function, exp.Explode):
+                if not (isinstance(function, exp.Predict) and argument is function.this):
+                    read = selects.query(argument, scope)
+                    edges += [(value, TRANSFORMATION, function, None) for value in read.everything()]
+                    edges.append((read.rows, CONDITIONAL, function, None))
+            elif not isinstance(argument, exp.ColumnDef):
+                expressions.collect(argument, TRANSFORMATION, scope, edges, function)
+    else:
+        expressions.collect(function, TRANSFORMATION, scope, edges, function)
+    value = Value(edges, scope.cx.evidence)
+    return value, Value([(value, JOIN, function, None)], scope.cx.evidence)
+
+
+def _shaped(function: exp.Expr, item: exp.Expr, names: list[ColumnName], value: Value, cx: Context) -> Rowset:
+    name, plain = _name(function), cx.naming.plain_column
+    if isinstance(function, exp.Inline):
+        return _positional_fields(value, names, cx) if names else spread(value, name, cx)
+    known = _COLUMNS.get(name)
+    if isinstance(function, exp.Explode):
+        is_map = len(names) > 1 + isinstance(function, exp.Posexplode)
+        known = _FLATTEN if cx.naming.dialect == "snowflake" else "key value" if is_map else "col"
+        known = f"index {known}" if isinstance(function, exp.Posexplode) else known
+        names = names or ([plain("pos")] if isinstance(function, exp.Posexplode) else [])
+    elif cx.naming.dialect in ("sqlite", "duckdb") and name in ("json_each", "json_tree"):
+        known = _JSON_EACH
+    if known is None:
+        if names:
+            return Rowset(names, [value] * len(names))
+        if not isinstance(function, exp.Func | exp.Dot):  # TABLE(collection)
+            return _element(value, [plain("column_value")], cx, last_resort=False)
+        return Rowset([], [], unknown=(UnknownColumns(f"{name}()", lambda _: value, value, last_resort=True),))
+    words = known.split() or [""]
+    defaults = [plain(word) if word else _own_name(item, name, cx) for word in words]
+    ordinal = _ordinal([value], cx)
+    values = [ordinal if word in _ORDINALS else value for word in words] + [value] * (len(names) - len(words))
+    return Rowset(names + defaults[len(names) :], values)
+
+
+def _own_name(item: exp.Expr, function: str, cx: Context) -> ColumnName:
+    alias = item.args.get("alias")
+    return cx.naming.column(alias.this) if alias and alias.this else cx.naming.plain_column(function)
+
+
+def _declared_names(function: exp.Expr, cx: Context) -> list[ColumnName]:
+    """The COLUMNS or WITH list of JSON_TABLE, XMLTABLE and OPENJSON."""
+    if not isinstance(function, exp.JSONTable | exp.XMLTable | exp.OpenJSON):
+        return []
+    found = function.find_all(exp.ColumnDef, exp.JSONColumnDef, exp.OpenJSONColumnDef, bfs=False)
+    return [cx.naming.column(column.this) for column in found if column.this]
+
+
+def _ordinal(values: list[Value], cx: Context) -> Value:
+    return Value([(value, CONDITIONAL, None, None) for value in values], cx.evidence)
+
+
+def _computed(node: exp.Expr, shown: exp.Expr, scope: Scope) -> Value:
+    edges: list[Edge] = []
+    expressions.collect(node, TRANSFORMATION, scope, edges, shown)
+    return Value(edges, scope.cx.evidence)
+
+
+def _unnest(arrays: list[exp.Expr], item: exp.Expr, names: list[ColumnName], scope: Scope) -> Rowset:
+    cx = scope.cx
+    shown = item if isinstance(item, exp.Unnest) else item.this
+    values = [_computed(array, shown, scope) for array in arrays]
+    if len(values) == 1 and cx.naming.dialect == "bigquery":
+        made = _element(values[0], names, cx, last_resort=bool(names))
+    elif len(names) == len(values):
+        made = Rowset(names, values)
+    elif len(values) == 1 and names:
+        made = _positional_fields(values[0], names, cx)
+    elif len(values) == 1:
+        made = _element(values[0], [_own_name(item, "unnest", cx)], cx, last_resort=True)
+    elif len(names) > len(values):  # a map or an array of rows takes several names, but which does is not known
+        made = Rowset(names, [Value([edge for value in values for edge in value.edges], cx.evidence)] * len(names))
+    else:
+        made = Rowset([cx.naming.plain_column("unnest")] * len(values), values).renamed(names, cx.evidence)
+    rows = Value([(value, JOIN, shown, None) for value in values], cx.evidence)
+    made.rows = rows
+    return made
+
+
+def _element(value: Value, names: list[ColumnName], cx: Context, last_resort: bool) -> Rowset:
+    """An array's element: one column, or, for a struct, its fields."""
+    row = spread(value, "this array", cx, last_resort)
+    if not names:
+        return row
+    if row.names and not row.unknown:
+        row.aside = {names[0].key: value}
+        return row
+    return Rowset(names, [value] * len(names))
+
+
+def _positional_fields(value: Value, names: list[ColumnName], cx: Context) -> Rowset:
+    struct = fields_of(value, cx)
+    if struct is None or struct.unknown or len(struct.names) != len(names):
+        return Rowset(names, [value] * len(names))
+    return Rowset(names, [field_of(value, cx.naming.plain_column(str(at + 1)), cx.evidence) for at in range(len(names))])
+
+
+def _stack(function: exp.Stack, names: list[ColumnName], scope: Scope) -> Rowset:
+    """`stack(2, 'a', a, 'b', b)` deals its arguments into rows."""
+    cx, cells = scope.cx, function.expressions
+    width = len(names) or -(-len(cells) // max(int(function.name) if function.this.is_int else 1, 1))
+    values = [Value([], cx.evidence) for _ in range(width)]
+    for at, cell in enumerate(cells):
+        expressions.collect(cell, TRANSFORMATION, scope, values[at % width].edges, function)
+    return Rowset(names or [cx.naming.plain_column(f"col{at}") for at in range(width)], values)
+
+
+def _file(function: exp.Expr, scope: Scope) -> Rowset:
+    cx = scope.cx
+    first = next(function.iter_expressions(), function)
+    first = first.expression if isinstance(first, exp.Kwarg | exp.EQ) else first
+    paths = [path for node in (first.expressions if isinstance(first, exp.Array) else [first]) for path in texts.possible(node, cx) or ()]
+    if not paths:
+        cx.problem(ProblemCode.DYNAMIC_SQL, "This file's name is only known at run time.", function)
+    files = [table_lookup.file(cx, path).read(cx) for path in paths]
+
+    def column(name: ColumnName) -> Value:
+        return either((found for file in files if (found := file.find(name))), cx.evidence)
+
+    anything = either((value for file in files for value in file.everything()), cx.evidence)
+    rows = Value([(file.rows, ROWS, function, None) for file in files], cx.evidence)
+    return Rowset([], [], rows, (UnknownColumns(", ".join(paths), column, anything),))
+
+
+def _nested_path(item: exp.Expr, scope: Scope) -> Rowset:
+    """Redshift's `FROM orders o, o.items AS item AT position`, and `UNPIVOT o.tags AS value AT key`."""
+    cx, keyed = scope.cx, isinstance(item, exp.Pivot)
+    item = item.this if keyed else item
+    position = item.expression if isinstance(item, exp.AtIndex) else None
+    item = item.this if position is not None else item
+    value = _computed(item.unalias(), item, scope)
+    row = Rowset([cx.naming.column(item.args.get("alias") or item)], [value], Value([(value, JOIN, item, None)], cx.evidence))
+    if position is not None:
+        stars.append(row, Rowset([cx.naming.column(position)], [value if keyed else _ordinal([value], cx)]))
+    return row
+
+
+def array_join(items: list[exp.Expr], scope: Scope) -> None:
+    """ClickHouse's ARRAY JOIN. Without an alias, the array's own name now means its element."""
+    cx = scope.cx
+    for item in items:
+        value = _computed(item.unalias(), item, scope)
+        names = [cx.naming.column(item.args["alias"])] if isinstance(item, exp.Alias) else []
+        scope.add(Rowset(names, [value] * len(names)), None, (value, JOIN, item, None))
+
+
+def in_select_list(item: exp.Expr, scope: Scope) -> Rowset:
+    """A select item that gives several columns: `explode(m) AS (k, v)`, `inline(a)`, TRANSFORM."""
+    cx = scope.cx
+    if isinstance(item, exp.QueryTransform):
+        schema, value = item.args.get("schema"), Value([], cx.evidence)
+        for argument in item.expressions:
+            expressions.collect(argument, TRANSFORMATION, scope, value.edges, item)
+        names = [cx.naming.column(name) for name in schema.expressions] if schema else []
+        names = names or [cx.naming.plain_column("key"), cx.naming.plain_column("value")]
+        return Rowset(names, [value] * len(names))
+    if isinstance(item, exp.Aliases):
+        return _call(item.this, item, [cx.naming.column(name) for name in item.expressions], scope)
+    return _call(item, item, [], scope)

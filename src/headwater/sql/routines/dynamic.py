@@ -1,0 +1,78 @@
+"""EXECUTE of a string."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+
+from headwater.model import ProblemCode
+from headwater.sql.context import Context
+from headwater.sql.flow import CONSTANT, Rowset
+from headwater.sql.frontend import read_script
+from headwater.sql.program import Execute, Inert, Step, Unreadable
+from headwater.sql.query import expressions
+from headwater.sql.query.scope import Scope
+from headwater.sql.routines import calls, interpreter, texts
+from headwater.sql.routines.frames import Activation, Frame
+
+# A string is matched first, so that a `?` inside it is left alone.
+_POSITIONAL = {"oracle": re.compile(r"'[^']*'|(?<![:\w]):\w+"), "": re.compile(r"'[^']*'|\?")}
+
+
+def execute(step: Execute, cx: Context) -> list[Rowset]:
+    """Run each text that it can be. Returns the rows that they give."""
+    session, scope = cx.session, Scope(cx)
+    expressions.value_of(step.text, scope)
+    options = texts.possible(step.text, cx)
+    if options is None:
+        _report(cx)
+        return []
+    frame = Frame(session.frame if cx.naming.dialect in ("snowflake", "mysql") else None)
+    for number, argument in enumerate(step.arguments, 1):
+        name = argument.name or f"${number}"
+        frame.variables.add(name)
+        frame.synonyms.update({f"${number}": name, f"hw_bound_{number}": name, f"@{name}": name})
+        value = expressions.value_of(argument.value, scope)
+        session.memory.assign((frame, name), value, texts.possible(argument.value, cx))
+    activation = Activation(frame, None)
+    before, after = session.memory.state, []
+    for text in options:
+        session.memory.state = before.copy()
+        with session.entering(activation, cx, dynamic=True) as allowed:
+            if allowed:
+                _run_text(_with_named_binds(text, cx) if step.arguments else text, cx)
+        after.append(session.memory.state)
+    session.memory.merge(after)
+    for number, argument in enumerate(step.arguments, 1):
+        if argument.output:
+            value = session.memory.state.values.get((frame, argument.name or f"${number}"), CONSTANT)
+            calls.pass_back(argument.value, value, cx)
+    return activation.results
+
+
+def _with_named_binds(text: str, cx: Context) -> str:
+    pattern, numbers = _POSITIONAL.get(cx.naming.dialect, _POSITIONAL[""]), count(1)
+    if cx.naming.dialect in ("postgres", "redshift"):
+        return text
+    return pattern.sub(lambda found: found[0] if found[0][0] == "'" else f"hw_bound_{next(numbers)}", text)
+
+
+def _run_text(text: str, cx: Context) -> None:
+    holes = cx.session.holes
+    steps: list[Step] = list(read_script(text, cx.naming.dialect))
+    readable = [step for step in steps if not isinstance(step, Unreadable)]
+    interpreter.run_all(readable, cx.session)
+    unsure = [
+        number
+        for step in steps
+        if not isinstance(step, Inert)
+        for number in holes.within(step.passage.text)
+        if number not in holes.harmless
+    ]
+    if unsure or len(readable) < len(steps):
+        _report(cx)
+
+
+def _report(cx: Context) -> None:
+    message = "This dynamic SQL depends on values that are only known at run time, so its lineage is incomplete."
+    cx.problem(ProblemCode.DYNAMIC_SQL, message)

@@ -1,0 +1,65 @@
+"""The names that are visible inside one block of a routine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from headwater.sql.flow import Rowset, Value
+from headwater.sql.memory import Cell, State
+from headwater.sql.program import DeclareCursor, Routine
+
+if TYPE_CHECKING:
+    from headwater.sql.routines.registry import Definition
+    from headwater.sql.tables import Table
+
+
+@dataclass(slots=True, eq=False)
+class Frame:
+    parent: Frame | None = None
+    label: str = ""  # a routine's or package's name, which may qualify its variables
+    variables: set[str] = field(default_factory=set)
+    typed: set[str] = field(default_factory=set)  # records whose field names are fixed
+    synonyms: dict[str, str] = field(default_factory=dict)  # `$1` for a parameter's name
+    tables: dict[str, Table] = field(default_factory=dict)
+    cursors: dict[str, DeclareCursor] = field(default_factory=dict)
+    routines: dict[str, list[Definition]] = field(default_factory=dict)  # local to a block or a package
+
+    def chain(self) -> list[Frame]:
+        frames = [self]
+        while frames[-1].parent is not None:
+            frames.append(frames[-1].parent)
+        return frames
+
+    def cell(self, name: str) -> Cell | None:
+        frame: Frame | None = self
+        while frame is not None:
+            own = frame.synonyms.get(name, name)
+            if own in frame.variables:
+                return frame, own
+            frame = frame.parent
+        return None
+
+    def table(self, name: str) -> Table | None:
+        frame: Frame | None = self
+        while frame is not None:
+            if name in frame.tables:
+                return frame.tables[name]
+            frame = frame.parent
+        return None
+
+    def cursor(self, name: str) -> DeclareCursor | None:
+        return next((frame.cursors[name] for frame in self.chain() if name in frame.cursors), None)
+
+
+@dataclass(slots=True)
+class Activation:
+    """One run of a routine or trigger, and what it gives back."""
+
+    frame: Frame
+    routine: Routine | None
+    values: list[Value] = field(default_factory=list)
+    results: list[Rowset] = field(default_factory=list)
+    guards: int = 0  # how many of the session's stand outside it
+    exits: list[State] = field(default_factory=list)  # at each RETURN
+    texts: list[tuple[str, ...] | None] = field(default_factory=list)  # of each returned value

@@ -1,0 +1,148 @@
+"""Routines, packages, triggers and tasks as processes of their own.
+
+Their bodies are analysed after the rest of the script, since a dump defines them before their tables.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+
+from headwater.model import Action, Declaration, Kind, ObjectName, ProblemCode
+from headwater.sql import table_lookup
+from headwater.sql.context import Context
+from headwater.sql.flow import IDENTITY, ROWS, Rowset, Value, as_struct, either
+from headwater.sql.program import Branch, Arm, Call, Package, Routine, Task, Trigger
+from headwater.sql.query.scope import Scope
+from headwater.sql.query.structs import spread
+from headwater.sql.routines import calls, interpreter, variables
+from headwater.sql.routines.frames import Activation, Frame
+from headwater.sql.routines.registry import Definition
+from headwater.sql.tables import Change, Given, Table
+
+
+def define(step: Routine | Package | Trigger | Task, cx: Context) -> None:
+    session = cx.session
+    if isinstance(step, Routine):
+        _routine(step, cx)
+    elif cx.evidence.borrowed:
+        return
+    elif isinstance(step, Package):
+        _package(step, cx)
+    else:
+        name = _name(step, cx)
+        session.declarations.declare(Declaration(name, Kind.TRIGGER if isinstance(step, Trigger) else Kind.PIPELINE), cx)
+        session.defer(name, step.passage, partial(_trigger, step) if isinstance(step, Trigger) else partial(_task, step), first=True)
+
+
+def _name(step: Trigger | Task, cx: Context) -> ObjectName:
+    namespace = cx.session.namespace
+    database, schema, name = namespace.written(step.name)
+    if isinstance(step, Trigger) and step.table is not None and not schema[0]:
+        database, schema, table = namespace.written(step.table)
+        if cx.naming.dialect == "postgres":  # here a trigger's name is only unique on its table
+            taken = cx.session.declarations.own(namespace.qualify((database, schema, name)), process=True)
+            name = (f"{table[0]}.{name[0]}", f"{table[1]}.{name[1]}") if taken else name
+    return namespace.qualify((database, schema, name))
+
+
+def _routine(step: Routine, cx: Context) -> None:
+    session = cx.session
+    package = session.package if session.activation is None else None
+    is_local = session.activation is not None or session.frame is not session.top_frame
+    definition = Definition(calls.name_of(step, package, cx), step, session.namespace.defaults, session.frame if is_local else None)
+    is_temporary = step.temporary or step.name.name.startswith("#")
+    if is_local or is_temporary:
+        session.frame.routines.setdefault(definition.name.bare, []).append(definition)
+    if cx.evidence.borrowed or (package is None and (is_temporary or (is_local and cx.naming.dialect == "oracle"))):
+        definition.is_private = True
+        return
+    prefix = "CREATE " if package else ""
+    end = "\n/\n" if cx.naming.dialect == "oracle" else ";\n"
+    overloads = session.routines.add(definition)
+    text = end.join(prefix + one.routine.passage.text for one in overloads)
+    session.declarations.declare(Declaration(definition.name, step.kind, definition=text), cx)
+    if step.foreign_language:
+        cx.subject = definition.name
+        if step.kind is Kind.PROCEDURE:
+            message = f"{definition.name} is written in {step.foreign_language}, so what it reads and writes is not known."
+            cx.problem(ProblemCode.UNKNOWN_ROUTINE, message)
+        return
+    session.defer(definition.name, step.passage, partial(_body, definition))
+
+
+def _body(definition: Definition, cx: Context) -> None:
+    session = cx.session
+    if definition.analysed or definition not in session.routines.own.get(definition.name, ()):
+        return
+    activation = Activation(Frame(definition.frame, definition.name.bare), definition.routine)
+    calls.declare_parameters(definition.routine, activation.frame, cx)
+    with session.entering(activation, cx, definition=definition, borrowed=False):
+        calls.run_body(activation, cx)
+
+
+def _package(step: Package, cx: Context) -> None:
+    session = cx.session
+    name = session.namespace.qualify(session.namespace.written(step.name))
+    frame = session.packages.setdefault(name.bare, Frame(None, name.bare))
+    session.package = name
+    try:
+        with session.within(frame):
+            interpreter.run_all(step.steps, session)
+    finally:
+        session.package = None
+
+
+def _task(step: Task, cx: Context) -> None:
+    for earlier in step.after:
+        name = cx.session.namespace.qualify(cx.session.namespace.written(earlier))
+        cx.session.recorder.findings.kinds.setdefault(name, Kind.PIPELINE)
+        if cx.evidence.process:
+            cx.session.recorder.usage(cx.evidence, Action.CALLS, cx.evidence.process, by=name)
+    with cx.session.entering(Activation(Frame(), None), cx, borrowed=False):
+        interpreter.run_all(step.steps, cx.session)
+
+
+def _trigger(step: Trigger, cx: Context) -> None:
+    session, frame = cx.session, Frame()
+    table = table_lookup.find_table(cx, step.table) if step.table is not None else Given.unknowable("an event")
+    stored = table.read(cx)
+    row = Rowset(
+        stored.names,
+        [either((value,), cx.evidence) for value in stored.values],
+        Value([(stored.rows, ROWS, None, None)], cx.evidence),
+        stored.unknown,
+        stored.positions_known,
+    )
+    record = as_struct(row, cx.evidence, role=IDENTITY)
+    with session.entering(Activation(frame, None), cx, borrowed=False):
+        for name in (*step.new_names, *step.old_names, "new", "old"):
+            variables.declare(name, record, session)
+            frame.tables[name] = Given(name, row)
+        for inner in [Branch(step.passage, [Arm(step.passage, step.condition, step.steps)])] if step.condition and not _calls_function(step, cx) else step.steps:
+            if _calls_function(step, cx) and isinstance(inner, Call):
+                _trigger_function(inner, frame, cx)
+            else:
+                interpreter.run(inner, session)
+        for name in step.new_names:
+            _write_back(session.variable(name) or record, record, table, cx)
+
+
+def _calls_function(step: Trigger, cx: Context) -> bool:
+    return cx.traits.names_by_function and len(step.steps) == 1 and isinstance(step.steps[0], Call)
+
+
+def _trigger_function(step: Call, frame: Frame, cx: Context) -> None:
+    definitions = calls.definitions_of(cx.session.namespace.written(step.routine), cx)
+    if definitions and not definitions[0].routine.foreign_language:
+        cx.session.recorder.usage(cx.evidence, Action.CALLS, definitions[0].name)
+        calls.run(definitions[0], (), Scope(cx), frame=frame)
+    else:
+        calls.procedure(step, cx)
+
+
+def _write_back(final: Value, original: Value, table: Table, cx: Context) -> None:
+    """`NEW.total := NEW.price * NEW.quantity` writes the table's own column."""
+    if final is not original:
+        row = spread(final, table.label, cx)
+        table.write(cx, Change(list(zip(row.names, row.values, strict=True))))

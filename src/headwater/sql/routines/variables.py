@@ -1,0 +1,195 @@
+"""Variables, records and cursors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from headwater.model import Column, ColumnName, ProblemCode
+from headwater.sql import table_lookup
+from headwater.sql.context import Context
+from headwater.sql.flow import (
+    CONDITIONAL,
+    CONSTANT,
+    IDENTITY,
+    SHARED_ROWS,
+    TRANSFORMATION,
+    Rowset,
+    Value,
+    as_struct,
+    either,
+)
+from headwater.sql.memory import MAX_TEXTS, TemporaryTable
+from headwater.sql.program import Assign, Declare, Execute, OpenCursor, Variable
+from headwater.sql.query import expressions, selects
+from headwater.sql.query.scope import Scope
+from headwater.sql.query.structs import fields_of, spread
+from headwater.sql.routines import calls, dynamic, texts
+from headwater.sql.routines.frames import Frame
+from headwater.sql.tables import Temporary
+
+if TYPE_CHECKING:
+    from headwater.sql.session import Session
+
+
+def declare(name: str, value: Value, session: Session, known: tuple[str, ...] | None = None) -> None:
+    session.frame.variables.add(name)
+    session.memory.assign((session.frame, name), value, known)
+
+
+def declare_table(name: str, columns: list[ColumnName], session: Session, complete: bool = True) -> None:
+    table = TemporaryTable((session.frame, name), name, [Column(column) for column in columns], complete)
+    session.memory.clear(table)
+    session.frame.tables[name] = Temporary(table)
+
+
+def run_declare(step: Declare, cx: Context) -> None:
+    names = [cx.naming.column(name) for name in step.columns or ()] or _row_type(step.row_of, cx)
+    if names:
+        cx.session.frame.typed.add(step.name)
+    if step.is_table or (step.row_of is not None and step.name.startswith("@")):
+        declare_table(step.name, names, cx.session, complete=bool(names))
+    elif step.value is not None:
+        value = expressions.value_of(step.value, Scope(cx))
+        declare(step.name, _shaped(value, names, cx), cx.session, texts.possible(step.value, cx))
+    else:
+        empty = as_struct(Rowset(names, [CONSTANT] * len(names)), cx.evidence) if names else CONSTANT
+        declare(step.name, empty, cx.session)
+
+
+def _row_type(node: exp.Table | None, cx: Context) -> list[ColumnName]:
+    """The fields of `orders%ROWTYPE`. Those of a cursor's row type come with its first FETCH."""
+    if node is None or (not node.args.get("db") and cx.session.frame.cursor(node.name.lower())):
+        return []
+    written = cx.session.namespace.written(node)
+    if temporary := table_lookup.temporary(cx, written):
+        return [column.name for column in temporary.columns]
+    found = cx.session.namespace.candidates(written)
+    return [column.name for column in found[0].columns] if len(found) == 1 and found[0].complete else []
+
+
+def _shaped(value: Value, names: list[ColumnName], cx: Context) -> Value:
+    """A record keeps the field names of its type, whatever it is filled from."""
+    struct = fields_of(value, cx) if names else None
+    if struct is None or struct.names == names or len(struct.names) != len(names):
+        return value
+    return as_struct(spread(value, "this record", cx).renamed(names, cx.evidence), cx.evidence)
+
+
+def run_assign(step: Assign, cx: Context) -> None:
+    scope, node = Scope(cx), step.value
+    if len(step.targets) > 1:
+        if isinstance(node, exp.Query):
+            store_row(step.targets, selects.query(node, scope), cx)
+        elif isinstance(node, exp.Tuple | exp.Struct):
+            for target, value in [(one, expressions.value_of(cell, scope)) for one, cell in zip(step.targets, node.expressions, strict=False)]:
+                store(target, value, cx)
+        else:
+            store_row(step.targets, spread(expressions.value_of(node, scope), "this value", cx), cx)
+        return
+    target, value, known = step.targets[0], expressions.value_of(node, scope), texts.possible(node, cx)
+    if step.adds:
+        before = cx.session.variable(target[0]) or CONSTANT
+        cell = cx.session.cell(target[0])
+        so_far = cx.session.memory.state.texts.get(cell) if cell and target[0].startswith("@") else None
+        piece = known or ((cx.session.holes.new(value),) if so_far else ())
+        known = tuple(start + end for start in so_far for end in piece)[: MAX_TEXTS] if so_far else None
+        if len(target) == 1:
+            value = Value([(before, TRANSFORMATION, None, None), (value, TRANSFORMATION, None, None)], cx.evidence)
+    store(target, value, cx, known, adds=step.adds)
+
+
+def store(target: Variable, value: Value, cx: Context, known: tuple[str, ...] | None = None, adds: bool = False) -> None:
+    session = cx.session
+    if len(target) > 1 and session.cell(target[0]) is None and session.qualified_variable(*target[:2]):
+        target = target[1:]
+    if len(target) > 1:
+        value, known = _with_field(session.variable(target[0]) or CONSTANT, target[1:], value, adds, cx), None
+    session.assign(target[0], value, known)
+
+
+def _with_field(record: Value, path: Sequence[str], value: Value, adds: bool, cx: Context) -> Value:
+    row = spread(record, "this record", cx)
+    name = next((one for one in row.names if one.key.lower() == path[0]), None) or cx.naming.plain_column(path[0])
+    before = row.find(name) or CONSTANT
+    if path[1:]:
+        value = _with_field(before, path[1:], value, adds, cx)
+    elif adds:
+        value = either((before, value), cx.evidence)
+    fields = dict(zip(row.names, row.values, strict=True)) | {name: value}
+    unknown = row.unknown if record is not CONSTANT else ()
+    return as_struct(Rowset(list(fields), list(fields.values()), unknown=unknown), cx.evidence)
+
+
+def store_row(targets: Sequence[Variable], row: Rowset, cx: Context, as_record: bool = False, steering: int = CONDITIONAL) -> None:
+    """SELECT INTO and FETCH INTO: a variable for each column, or one record for them all."""
+
+    def with_rows(value: Value) -> Value:
+        return Value([(value, IDENTITY, None, None), (row.rows, steering, None, None)], cx.evidence)
+
+    if len(targets) == 1:
+        declared = fields_of(cx.session.variable(targets[0][0]) or CONSTANT, cx) if len(targets[0]) == 1 else None
+        if as_record or declared or row.unknown or len(row.values) > 1 or _may_be_record(row, cx):
+            if len(row.values) == 1 and fields_of(row.values[0], cx) and not as_record:
+                store(targets[0], with_rows(row.values[0]), cx)
+                return
+            if declared and cx.session.has_declared_type(targets[0][0]) and not declared.unknown:
+                row = row.renamed(declared.names[: None if row.unknown else len(row.names)], cx.evidence)
+            store(targets[0], with_rows(as_struct(row, cx.evidence, role=IDENTITY)), cx)
+            return
+    if len(targets) != len(row.values) and not row.unknown:
+        cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, f"{len(row.values)} values are given for {len(targets)} variables.")
+        return
+    row = row.renamed([cx.naming.plain_column(target[-1]) for target in targets], cx.evidence)
+    for target, value in zip(targets, row.values, strict=False):
+        store(target, with_rows(value), cx)
+
+
+def _may_be_record(row: Rowset, cx: Context) -> bool:
+    """One column may fill a record of one field; used as a scalar, such a record gives the same lineage."""
+    return cx.naming.dialect in ("postgres", "redshift", "oracle")
+
+
+def as_row(names: Sequence[str], cx: Context) -> Rowset:
+    values = [cx.session.variable(name) or CONSTANT for name in names]
+    return Rowset([cx.naming.plain_column(name) for name in names], values)
+
+
+def rows_of(source: exp.Expr | Execute, cx: Context) -> Rowset:
+    if isinstance(source, Execute):
+        return calls.stacked(dynamic.execute(source, cx), [], cx)
+    return selects.query(source, Scope(cx))
+
+
+def open_cursor(step: OpenCursor, cx: Context) -> Rowset:
+    """Its rows wait in a variable of the cursor's name, which can be passed on like any other."""
+    session, declared = cx.session, cx.session.frame.cursor(step.name)
+    if step.query is not None:
+        row = rows_of(step.query, cx)
+    elif declared is not None:
+        frame = Frame(session.frame)
+        names = iter(parameter.name for parameter in declared.parameters)
+        for number, argument in enumerate(step.arguments, 1):
+            name = argument.name or next(names, f"${number}")
+            frame.variables.add(name)
+            session.memory.assign((frame, name), expressions.value_of(argument.value, Scope(cx)))
+        for name in {parameter.name for parameter in declared.parameters} - frame.variables:
+            frame.variables.add(name)
+        with session.within(frame), session.statement(declared.passage) as inner:
+            row = rows_of(declared.query, inner)
+    else:
+        return cursor_rows(step.name, cx)
+    rows = Value([(row.rows, SHARED_ROWS, None, None)], cx.evidence)
+    session.assign(step.name, Value([(as_struct(row, cx.evidence, role=IDENTITY), IDENTITY, None, None), (rows, CONDITIONAL, None, None)], cx.evidence))
+    return row
+
+
+def cursor_rows(name: str, cx: Context) -> Rowset:
+    held = cx.session.variable(name)
+    if held is None and cx.session.frame.cursor(name):
+        return open_cursor(OpenCursor(cx.evidence.passage, name), cx)
+    row = spread(held or CONSTANT, f"the cursor {name}", cx)
+    row.rows = Value([edge for edge in (held or CONSTANT).edges if edge[1] < IDENTITY], cx.evidence)
+    return row

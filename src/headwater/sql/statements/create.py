@@ -1,0 +1,236 @@
+"""CREATE TABLE and CREATE VIEW in all their forms, SELECT INTO, and a file's bare SELECT."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, field, replace
+
+from sqlglot import exp
+
+from headwater.model import Column, ColumnName, Declaration, Kind, ObjectName, ProblemCode
+from headwater.sql import table_lookup
+from headwater.sql.context import Context
+from headwater.sql.flow import Rowset
+from headwater.sql.memory import TemporaryTable
+from headwater.sql.naming import ABSENT
+from headwater.sql.query import selects
+from headwater.sql.query.scope import Scope
+from headwater.sql.statements import definitions, files, insert
+from headwater.sql.statements.declaring import RESULT_OF_FILE
+from headwater.sql.tables import Change, Given, Table, Temporary
+
+_KINDS = {"TABLE": Kind.TABLE, "VIEW": Kind.VIEW, "STAGE": Kind.STAGE}
+_TEMPORARY = (exp.TemporaryProperty, exp.VolatileProperty)
+
+
+@dataclass(slots=True)
+class Shape:
+    """What a new object will be."""
+
+    kind: Kind = Kind.TABLE
+    columns: list[Column] = field(default_factory=list)
+    complete: bool = True
+    temporary: bool = False
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    def extend(self, table: Table) -> None:
+        known = {column.name for column in self.columns}
+        self.columns += [column for column in table.columns if column.name not in known]
+        self.complete = self.complete and table.complete
+
+
+def run(tree: exp.Create, scope: Scope) -> None:
+    cx, kind = scope.cx, _KINDS.get(str(tree.args.get("kind")).upper())
+    if kind is None:
+        return
+    items = list(tree.this.expressions) if isinstance(tree.this, exp.Schema) else []
+    node = tree.this.this if isinstance(tree.this, exp.Schema) else tree.this
+    properties = tree.args["properties"].expressions if tree.args.get("properties") else []
+    name = _new_name(node, cx)
+    if tree.args.get("exists") and name and cx.session.declarations.own(name):
+        return
+    cx.subject = name or cx.subject
+    shape = _shape(kind, items, properties, cx)
+    body = tree.args.get("expression")
+    if isinstance(body, exp.Table) and cx.naming.dialect == "clickhouse":
+        shape.extend(table_lookup.find_table(cx, body))
+    elif body is not None:
+        _from_query(node, shape, body, items, properties, scope)
+        return
+    source = _copied_table(tree, properties, cx)
+    if source is not None:
+        shape.extend(source)
+    elif not shape.columns and (kind is Kind.STAGE or not isinstance(tree.this, exp.Schema)):
+        shape.complete = False
+    if kind is Kind.STAGE:
+        shape.temporary = False
+    table = declare(node, shape, cx)
+    if source is not None:
+        definitions.copy_rows(source, table, cx)
+    if not files.link_location(table, properties, cx):
+        definitions.link_generated(table, items, cx)
+    definitions.link_foreign_keys(table, items, cx)
+
+
+def _new_name(node: exp.Expr, cx: Context) -> ObjectName | None:
+    written = table_lookup.written_name(cx, node)
+    if written is None or table_lookup.is_temporary_name(written):
+        return None
+    return cx.session.namespace.qualify(written)
+
+
+def _shape(kind: Kind, items: list[exp.Expr], properties: list[exp.Expr], cx: Context) -> Shape:
+    shape = Shape(kind, temporary=any(isinstance(one, _TEMPORARY) for one in properties))
+    for one in properties:
+        if isinstance(one, exp.InheritsProperty | exp.PartitionedOfProperty | exp.LikeProperty):
+            for parent in one.expressions if isinstance(one, exp.InheritsProperty) else [one.this]:
+                shape.extend(table_lookup.find_table(cx, parent))
+        elif isinstance(one, exp.SchemaCommentProperty):
+            shape.metadata["description"] = one.name
+        elif isinstance(one, exp.MaterializedProperty | exp.DynamicProperty | exp.ExternalProperty):
+            shape.metadata[one.key.removesuffix("property")] = "true"
+    inherited = {column.name for column in shape.columns}
+    for item in items:
+        if isinstance(item, exp.LikeProperty):
+            shape.extend(table_lookup.find_table(cx, item.this))
+        elif isinstance(item, exp.ColumnDef | exp.Identifier | exp.Column):
+            column = definitions.column(item, cx)
+            if column.name not in inherited:
+                shape.columns.append(column)
+    shape.columns = definitions.with_primary_key(shape.columns, items, cx)
+    for one in properties:
+        if isinstance(one, exp.PartitionedByProperty) and isinstance(one.this, exp.Schema | exp.Tuple):
+            _add_partitions(shape, one.this.expressions, cx)
+    return shape
+
+
+def _add_partitions(shape: Shape, partitions: list[exp.Expr], cx: Context) -> None:
+    for node in partitions:
+        if isinstance(node, exp.ColumnDef):
+            shape.columns.append(definitions.column(node, cx))
+        elif cx.traits.partitions_last and isinstance(node, exp.Identifier | exp.Column):
+            name = cx.naming.column(node)
+            shape.columns.sort(key=lambda column: column.name == name)
+
+
+def _copied_table(tree: exp.Create, properties: list[exp.Expr], cx: Context) -> Table | None:
+    if clone := tree.args.get("clone"):
+        return table_lookup.find_table(cx, clone.this)
+    for one in properties:
+        engine = one.this if isinstance(one, exp.EngineProperty) else None
+        if isinstance(engine, exp.Anonymous) and engine.name == "Distributed" and len(engine.expressions) > 2:
+            database, name = (part.name for part in engine.expressions[1:3])
+            written = table_lookup.name_in_text(cx, name if "(" in engine.expressions[1].sql() else f"{database}.{name}")
+            return table_lookup.find_written(cx, written, engine)
+    return None
+
+
+def _from_query(
+    node: exp.Expr, shape: Shape, body: exp.Expr, items: list[exp.Expr], properties: list[exp.Expr], scope: Scope
+) -> None:
+    cx = scope.cx
+    result = selects.query(body, scope)
+    if filled := next((one.this for one in properties if isinstance(one, exp.ToTableProperty)), None):
+        # ClickHouse's view stores nothing: it fills the other table by column name.
+        declare(node, replace(shape, columns=[Column(name) for name in result.names]), cx)
+        target = table_lookup.find_table(cx, filled)
+        target.write(cx, insert.by_name(target, result, filled, cx))
+        return
+    if cx.naming.dialect == "mysql" and shape.kind is Kind.TABLE:  # its column list adds to the query's, by name
+        declared = {column.name: column for column in shape.columns}
+        shape.columns = [column for column in shape.columns if column.name not in result.names]
+        shape.columns += [declared.get(name) or Column(name) for name in _distinct(result.names)]
+        shape.complete = not result.unknown
+        fill(declare(node, shape, cx), shape, result, cx)
+    else:
+        table = define(node, shape, result, cx)
+        definitions.link_foreign_keys(table, items, cx)
+
+
+def define(node: exp.Expr, shape: Shape, result: Rowset, cx: Context) -> Table:
+    """Make an object of a query's result. Columns that the shape already has rename the first ones."""
+    listed = [column.name for column in shape.columns]
+    if len(listed) > len(result.names) and not result.unknown:
+        message = f"{len(listed)} columns are named, but the query gives {len(result.names)}."
+        cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, message, node)
+    result = result.renamed(listed, cx.evidence)
+    result = Rowset(_distinct(result.names), result.values, result.rows, result.unknown)
+    shape.columns += [Column(name) for name in result.names[len(listed) :]]
+    shape.complete = not result.unknown
+    table = declare(node, shape, cx)
+    fill(table, shape, result, cx)
+    return table
+
+
+def fill(table: Table, shape: Shape, result: Rowset, cx: Context) -> None:
+    change = Change.of(result)
+    change.is_definition = shape.kind is Kind.VIEW
+    if isinstance(table, Temporary):
+        table.table.unknown, change.unplaced = result.unknown, []
+    elif result.unknown:
+        insert.report_unknown_columns(result, cx)
+    table.write(cx, change)
+
+
+def declare(node: exp.Expr, shape: Shape, cx: Context) -> Table:
+    session, written = cx.session, table_lookup.written_name(cx, node)
+    if written is None:
+        return Given.unknowable("a table named at run time")
+    if shape.temporary or table_lookup.is_temporary_name(written):
+        table = TemporaryTable(table_lookup.temporary_key(cx, written), written[2][1], shape.columns, shape.complete)
+        session.memory.create(table)
+        return Temporary(table)
+    return declare_lasting(session.namespace.qualify(written), shape, cx)
+
+
+def declare_lasting(name: ObjectName, shape: Shape, cx: Context) -> Table:
+    session = cx.session
+    if session.declarations.own(name) and session.runs_for_certain:
+        session.recorder.retire(name)
+    declaration = Declaration(name, shape.kind, tuple(shape.columns), shape.complete, metadata=shape.metadata)
+    if not cx.evidence.borrowed:
+        declaration = session.declarations.declare(declaration, cx)
+    if shape.kind is Kind.STAGE:
+        session.recorder.findings.kinds[name] = Kind.STAGE
+    return table_lookup.lasting(cx, name, declaration)
+
+
+def select_into(into: exp.Expr, query: exp.Expr, scope: Scope) -> None:
+    cx = scope.cx
+    cx.subject = _new_name(into.this, cx) or cx.subject
+    define(into.this, Shape(temporary=bool(into.args.get("temporary"))), selects.query(query, scope), cx)
+
+
+def cache(tree: exp.Cache, scope: Scope) -> None:
+    if tree.args.get("expression"):
+        define(tree.this, Shape(temporary=True), selects.query(tree.expression, scope), scope.cx)
+
+
+def result_of_file(result: Rowset, number: int, cx: Context) -> None:
+    """A bare SELECT becomes a view named after its file; the second is `name_2`."""
+    session = cx.session
+    path, suffix = session.script.name or session.script.id, f"_{number}" if number > 1 else ""
+    stem = posixpath.splitext(posixpath.basename(path))[0] + suffix
+    name = session.namespace.qualify((ABSENT, ABSENT, cx.naming.part(stem)))
+    taken = session.declarations.own(name) or any(table.name == name for table, _ in cx.reads)
+    if taken or any(
+        other.name == name and (RESULT_OF_FILE not in other.metadata or script < session.script.id)
+        for script, other in session.namespace.foreign(name.bare)
+    ):
+        name = ObjectName.of(path + suffix)
+    result = Rowset(_distinct(result.names), result.values, result.rows, result.unknown)
+    shape = Shape(Kind.VIEW, [Column(one) for one in result.names], not result.unknown, metadata={RESULT_OF_FILE: path})
+    cx.subject = name
+    fill(declare_lasting(name, shape, cx), shape, result, cx)
+
+
+def _distinct(names: list[ColumnName]) -> list[ColumnName]:
+    """A result may repeat a name, and an object may not: the second `id` becomes `id_2`."""
+    if len({name.key for name in names}) == len(names):
+        return names
+    counts: dict[str, int] = {}
+    result = []
+    for name in names:
+        count = counts[name.key] = counts.get(name.key, 0) + 1
+        result.append(name if count == 1 else ColumnName(f"{name.key}_{count}", f"{name.shown}_{count}"))
+    return result

@@ -1,0 +1,82 @@
+"""The objects that a script leaves behind."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from headwater.model import (
+    PROCESS_KINDS,
+    Alteration,
+    Declaration,
+    Kind,
+    ObjectName,
+    Problem,
+    ProblemCode,
+    altered,
+)
+from headwater.sql.context import Context
+from headwater.sql.namespace import Namespace, slot
+
+RESULT_OF_FILE = "result_of_file"  # metadata of the object that a bare SELECT becomes
+
+
+class Declarations:
+    def __init__(self, namespace: Namespace) -> None:
+        self._namespace = namespace
+        self._amendments: dict[ObjectName, Declaration] = {}  # of objects that another script creates
+
+    def own(self, name: ObjectName, process: bool = False) -> Declaration | None:
+        """What this script has created under that name."""
+        found = self._namespace.own.get(name.bare, {}).get((process, name))
+        return None if not process and name in self._amendments else found
+
+    def declare(self, declaration: Declaration, cx: Context) -> Declaration:
+        place = {"statement": cx.session.recorder.statement(cx.evidence), "line": cx.evidence.passage.line}
+        declaration = replace(declaration, **place)  # type: ignore[arg-type]
+        if declaration.kind not in PROCESS_KINDS:
+            self._amendments.pop(declaration.name, None)
+        self.keep(declaration)
+        return declaration
+
+    def keep(self, declaration: Declaration) -> None:
+        self._namespace.own.setdefault(declaration.name.bare, {})[slot(declaration)] = declaration
+
+    def forget(self, name: ObjectName, process: bool = False) -> None:
+        if self.own(name, process):
+            self._namespace.own[name.bare][process, name] = None
+
+    def alter(self, name: ObjectName, current: Declaration | None, step: Alteration, cx: Context) -> None:
+        if not self.own(name):
+            statement, line = cx.session.recorder.statement(cx.evidence), cx.evidence.passage.line
+            so_far = self._amendments.get(name) or Declaration(
+                name, current.kind if current else Kind.TABLE, complete=False, statement=statement, line=line
+            )
+            self._amendments[name] = replace(so_far, alterations=(*so_far.alterations, step))
+        current = current or Declaration(name, Kind.TABLE, complete=False)
+        self.keep(replace(current, columns=altered(current.columns, [step])))
+
+    def final(self) -> list[Declaration]:
+        created = [
+            found
+            for declared in self._namespace.own.values()
+            for (process, name), found in declared.items()
+            if found and (process or name not in self._amendments)
+        ]
+        return created + list(self._amendments.values())
+
+    def conflicts(self, declarations: list[Declaration]) -> list[Problem]:
+        problems = []
+        for own in declarations:
+            if own.alterations or own.kind in PROCESS_KINDS:
+                continue
+            if any(_disagree(own, other) for _, other in self._namespace.foreign(own.name.bare)):
+                message = f"{own.name} is defined differently in another file. The lineage of both is kept."
+                problems.append(Problem(ProblemCode.CONFLICTING_DEFINITION, message, own.line, own.name))
+        return problems
+
+
+def _disagree(own: Declaration, other: Declaration) -> bool:
+    if slot(own) != slot(other) or other.alterations or other.rank != own.rank or RESULT_OF_FILE in other.metadata:
+        return False
+    names = [[column.name for column in one.columns] for one in (own, other)]
+    return own.kind != other.kind or (own.complete and other.complete and names[0] != names[1])

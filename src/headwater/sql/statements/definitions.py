@@ -1,0 +1,117 @@
+"""The column list of CREATE TABLE or ALTER TABLE: types, keys and generated columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from sqlglot import exp
+
+from headwater.model import Column, End, ProblemCode, RelationType
+from headwater.sql import table_lookup
+from headwater.sql.context import Context
+from headwater.sql.flow import ROWS
+from headwater.sql.query import expressions
+from headwater.sql.query.scope import Scope
+from headwater.sql.tables import Change, Lasting, Table
+
+_NUMBERED = (exp.GeneratedAsIdentityColumnConstraint, exp.AutoIncrementColumnConstraint)
+
+
+def column(node: exp.Expr, cx: Context) -> Column:
+    if not isinstance(node, exp.ColumnDef):
+        return Column(cx.naming.column(node))
+    data_type = node.args.get("kind")
+    description, primary_key, generated = None, False, False
+    for constraint in _constraints(node):
+        if isinstance(constraint, exp.CommentColumnConstraint):
+            description = constraint.name
+        elif isinstance(constraint, exp.PrimaryKeyColumnConstraint):
+            primary_key = True
+        elif _formula(constraint) is not None:
+            generated = True
+        elif isinstance(constraint, (*_NUMBERED, exp.GeneratedAsRowColumnConstraint)):
+            generated = cx.naming.dialect in ("tsql", "fabric")
+    return Column(cx.naming.column(node.this), data_type and cx.naming.text(data_type), description, primary_key, generated)
+
+
+def with_primary_key(columns: list[Column], items: Iterable[exp.Expr], cx: Context) -> list[Column]:
+    keys = {
+        cx.naming.column(part).key
+        for item in items
+        if not isinstance(item, exp.ColumnDef | exp.Identifier)
+        for key in item.find_all(exp.PrimaryKey, exp.ClusteredColumnConstraint, exp.NonClusteredColumnConstraint)
+        if isinstance(key, exp.PrimaryKey) or item.find(exp.PrimaryKeyColumnConstraint)
+        for part in (key.expressions if isinstance(key, exp.PrimaryKey) else key.this or ())
+    }
+    return [one._replace(primary_key=True) if one.name.key in keys else one for one in columns] if keys else columns
+
+
+def _constraints(node: exp.ColumnDef) -> list[exp.Expr]:
+    return [one.args.get("kind") or one for one in node.args.get("constraints") or ()]
+
+
+def _formula(constraint: exp.Expr) -> exp.Expr | None:
+    if isinstance(constraint, exp.ComputedColumnConstraint):
+        return constraint.args.get("this")
+    return constraint.args.get("expression") if isinstance(constraint, _NUMBERED) else None
+
+
+def link_generated(table: Table, items: Iterable[exp.Expr], cx: Context) -> None:
+    """`total numeric GENERATED ALWAYS AS (price * quantity)` flows within its table."""
+    formulas = [
+        (item, formula)
+        for item in items
+        if isinstance(item, exp.ColumnDef)
+        for constraint in _constraints(item)
+        if (formula := _formula(constraint) or _computed_default(constraint, cx)) is not None
+    ]
+    if formulas and isinstance(table, Lasting):
+        scope = Scope(cx)
+        scope.add(table.stored.rowset, table.name.key[2], (table.stored.rowset.rows, ROWS, None, None))
+        columns = [(cx.naming.column(item.this), expressions.value_of(formula, scope)) for item, formula in formulas]
+        table.write(cx, Change(columns, is_definition=True))
+
+
+def _computed_default(constraint: exp.Expr, cx: Context) -> exp.Expr | None:
+    reads_columns = cx.naming.dialect in ("clickhouse", "mysql") and constraint.find(exp.Column)
+    return constraint.this if isinstance(constraint, exp.DefaultColumnConstraint) and reads_columns else None
+
+
+def link_foreign_keys(table: Table, items: Iterable[exp.Expr], cx: Context) -> None:
+    if table.name is None:
+        return
+    for item in items:
+        if isinstance(item, exp.ColumnDef):
+            keys = [([item.this], one, one) for one in _constraints(item) if isinstance(one, exp.Reference)]
+        else:
+            keys = [(key.expressions, key.args.get("reference"), key) for key in item.find_all(exp.ForeignKey)]
+        for own, reference, clause in keys:
+            if reference is not None:
+                _link(table, own or [item.this], reference.this, clause, cx)
+
+
+def _link(table: Table, own: list[exp.Expr], referenced: exp.Expr, clause: exp.Expr, cx: Context) -> None:
+    parent = table_lookup.find_table(cx, referenced)
+    if table.name is None or parent.name is None:
+        return
+    names = [cx.naming.column(name) for name in referenced.expressions] if isinstance(referenced, exp.Schema) else []
+    names = names or [one.name for one in parent.columns if one.primary_key]
+    recorder = cx.session.recorder
+    if len(names) != len(own):
+        message = f"The key of {parent.label} is not known, so this foreign key is kept at object level."
+        cx.problem(ProblemCode.UNKNOWN_COLUMNS, message, clause)
+        recorder.foreign_key(End(parent.name), End(table.name), clause, cx.evidence)
+        return
+    for name, node in zip(names, own, strict=True):
+        source, target = parent.column_named(name, node, cx), table.column_named(cx.naming.column(node), node, cx)
+        if source and target:
+            recorder.foreign_key(End(parent.name, source), End(table.name, target), clause, cx.evidence)
+
+
+def copy_rows(source: Table, target: Table, cx: Context) -> None:
+    """CLONE, RENAME and SWAP: every column, under its own name."""
+    change = Change.of(source.read(cx))
+    change.type = RelationType.COPIED_FROM
+    if target.complete:
+        change.columns = [pair for pair in change.columns if pair[0].key in target.names]
+    target.write(cx, change)
