@@ -1,37 +1,35 @@
-"""The SQL front end: text in, `program.Step`s out."""
+"""The SQL front end: text in, `program.Step`s out.
+
+`scanner` and `cursor` make tokens. `blocks` and `tsql` find statements and procedural structure in them.
+`statements` sends each plain one to sqlglot, by way of `repairs` when sqlglot lacks its syntax.
+"""
 
 from collections.abc import Iterator
 
-from sqlglot import exp
-
-from headwater.sql.frontend.cursor import Cursor
+from headwater.sql.frontend.blocks import BlockReader
+from headwater.sql.frontend.bulk_data import without_bulk_data
+from headwater.sql.frontend.credentials import without_credentials
 from headwater.sql.frontend.lexicon import lexicon_of
-from headwater.sql.frontend.parsing import parse_statement
-from headwater.sql.frontend.refusal import Refusal
-from headwater.sql.program import Inert, Plain, Step, Unreadable, Use
+from headwater.sql.frontend.tsql import TsqlReader
+from headwater.sql.program import Step
 
 __all__ = ["condense", "read_script"]
 
 
 def condense(text: str, dialect: str) -> str:
-    return text
+    """The text without credentials and bulk data, on the same lines. Condensing it again changes nothing."""
+    lexicon = lexicon_of(dialect)
+    return without_credentials(without_bulk_data(_normalised(text), lexicon), lexicon)
 
 
 def read_script(text: str, dialect: str, first_line: int = 1) -> Iterator[Step]:
-    cursor = Cursor(text, lexicon_of(dialect), first_line)
-    while cursor.has(cursor.at):
-        start, end = cursor.at, cursor.terminator(cursor.at)
-        cursor.at = end + 1
-        if start == end:
-            continue
-        passage, word = cursor.passage(start, end), cursor.word(start)
-        if word == "USE":
-            name = exp.to_identifier(cursor.tokens[end - 1].text)
-            yield Use(passage, schemas=(name,)) if dialect == "mysql" else Use(passage, database=name)
-        elif word in ("SET", "GRANT", "COMMIT", "COMMENT") or cursor.word(start + 1) in ("SCHEMA", "INDEX"):
-            yield Inert(passage)
-        else:
-            try:
-                yield Plain(passage, parse_statement(cursor.tokens[start:end], cursor.lexicon, text))
-            except Refusal as refusal:
-                yield Unreadable(passage, refusal.code, refusal.message, passage.line)
+    """The steps of a script in one of sqlglot's dialects. What cannot be read is a step too."""
+    lexicon = lexicon_of(dialect)
+    reader = TsqlReader if lexicon.family == "tsql" else BlockReader
+    return reader(_normalised(text), lexicon, first_line).steps()
+
+
+def _normalised(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "")  # files that were joined keep their marks

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from sqlglot.tokens import Token, TokenType
 
-from headwater.sql.frontend.lexicon import QUOTED, Lexicon
+from headwater.sql.frontend.lexicon import QUOTED, STRINGS, Lexicon
 from headwater.sql.frontend.outline import word_at
 from headwater.sql.frontend.scanner import BATCH_END, Scan, scan
 from headwater.sql.program import Passage
@@ -16,6 +16,11 @@ _WINDOW_AFTER_DAMAGE = 1 << 9
 _RESCANS = 8  # times that the whole text may be searched for closing quotes that are not there
 # Where a statement most likely ends, judged without knowing what is quoted.
 _LIKELY_END = re.compile(r";(?=[ \t]*+(?:--.*)?$)|^[ \t]*+(?:GO|/)[ \t]*+$", re.I | re.M)
+
+# A dollar-quoted string is code more often than data, so it counts.
+_LITERALS = dict.fromkeys(
+    (STRINGS | {TokenType.NUMBER}) - {TokenType.HEREDOC_STRING, TokenType.RAW_STRING}, "?"
+)
 
 _kind_of = attrgetter("token_type")
 _text_of = attrgetter("text")
@@ -82,13 +87,20 @@ class Cursor:
         return index == 0 or "\n" in self.text[self.tokens[index - 1].end : self.token(index).start]
 
     def passage(self, start: int, end: int) -> Passage:
-        """Its fingerprint ignores layout, comments and letter case."""
+        """Its fingerprint ignores layout, comments, letter case and literals."""
         tokens = self.tokens[start:end] or [self.token(start)]
-        words = "\0".join(map(_text_of, tokens)).lower().encode(errors="replace")
+        shape = map(_LITERALS.get, self.kinds[start:end], map(_text_of, tokens))
+        words = "\0".join(shape).lower().encode(errors="replace")
         text = self.text[tokens[0].start : tokens[-1].end + 1]
         return Passage(
             text, self.line_of(tokens[0]), blake2b(words, digest_size=12).hexdigest(), self.line_offset
         )
+
+    def passage_since(self, start: int) -> Passage:
+        end = self.at
+        while end > start + 1 and self.word(end - 1) == ";":
+            end -= 1
+        return self.passage(start, end)
 
     def forget_read_tokens(self) -> None:
         """Between top-level statements: keeps memory to about one window."""

@@ -28,7 +28,7 @@ _FAMILIES = {
 STRINGS = frozenset(kind for kind in TokenType if kind.name.endswith("STRING"))
 QUOTED = STRINGS | {TokenType.IDENTIFIER}
 
-_NESTED_COMMENT = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*)|{inner})*+\*/"
+_NESTED_COMMENT = r"/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*)|{inner})*)\*/"
 _DOLLAR_QUOTE = r"\$(?<![\w$]\$)(?P<tag>(?:[^\W\d]\w*+)?)\$(?s:.*?)\$(?P=tag)\$"
 _ORACLE_QUOTE = r"'(?<=[qQ]')(?s:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|(?P<mark>[^\s\w']).*?(?P=mark))'"
 
@@ -53,7 +53,10 @@ class Lexicon:
         dialect = Dialect.get_or_raise("trino" if name == "athena" else name)
         self.tokenizer = _tokenizer_class(name, dialect.tokenizer_class)(dialect)
         self.parser = dialect.parser()
-        self.string_pattern = _string_pattern(self.tokenizer, self.family)
+        self.plain_string_pattern = _plain_string_pattern(self.tokenizer)
+        self.string_pattern = "|".join(
+            [*_marked_strings(self.tokenizer, self.family), self.plain_string_pattern]
+        )
         self.name_pattern = "|".join(_quoted(*ends) for ends in self.tokenizer._IDENTIFIERS.items())
         self.comment_pattern = _comment_pattern(self.tokenizer, self.family)
         self._spelled: dict[str, list[Token]] = {}
@@ -90,25 +93,28 @@ def _tokenizer_class(name: str, base: type[Tokenizer]) -> type[Tokenizer]:
 def _quoted(start: str, end: str, backslash: bool = False) -> str:
     start, close = re.escape(start), re.escape(end)
     if len(end) > 1:
-        return rf"{start}(?s:\\.|.)*?{close}"
+        return rf"{start}(?s:\\.|[^\\])*?{close}"
     if backslash:
-        return rf"{start}[^{close}\\]*+(?:(?:\\(?s:.)|{close}{close})[^{close}\\]*+)*+{close}"
-    return rf"{start}[^{close}]*+(?:{close}{close}[^{close}]*+)*+{close}"
+        return rf"{start}[^{close}\\]*+(?>(?:(?:\\(?s:.)|{close}{close})[^{close}\\]*+)*){close}"
+    return rf"{start}[^{close}]*+(?>(?:{close}{close}[^{close}]*+)*){close}"
 
 
-def _string_pattern(tokenizer: Tokenizer, family: str) -> str:
+def _plain_string_pattern(tokenizer: Tokenizer) -> str:
     backslash = "\\" in tokenizer._STRING_ESCAPES
     quotes = sorted(tokenizer._QUOTES.items(), key=lambda ends: -len(ends[0]))
     forms = [_quoted(start, end, backslash) for start, end in quotes]
     if "e'" in tokenizer._FORMAT_STRINGS:
         forms.insert(0, r"'(?<=\b[eE]')" + _quoted("'", "'", backslash=True)[1:])
-    if family == "oracle":
-        forms.insert(0, _ORACLE_QUOTE)
-    if family == "snowflake":
-        forms.append(r"\$\$(?s:.*?)\$\$")
-    elif "$" in tokenizer._FORMAT_STRINGS:
-        forms.append(_DOLLAR_QUOTE)
     return "|".join(forms)
+
+
+def _marked_strings(tokenizer: Tokenizer, family: str) -> list[str]:
+    """Strings whose writer chooses the closing mark."""
+    if family == "oracle":
+        return [_ORACLE_QUOTE]
+    if family == "snowflake":
+        return [r"\$\$(?s:.*?)\$\$"]
+    return [_DOLLAR_QUOTE] if "$" in tokenizer._FORMAT_STRINGS else []
 
 
 def _comment_pattern(tokenizer: Tokenizer, family: str) -> str:

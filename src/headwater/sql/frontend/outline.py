@@ -28,12 +28,12 @@ _FIXED_WORDS = dict.fromkeys(STRINGS, "'") | {
     TokenType.UNKNOWN: "?!",
 }
 _NAME_PREFIXES = frozenset({TokenType.DOT, TokenType.PARAMETER, TokenType.HASH})
-_NAME_PART = r'(?:[#@] ){0,2}(?:IDENTIFIER \(\) |(?:[^\W\d]|["$&{]|<%)\S* (?:- (?:\w\S* ){1,2}?)*)'
+_NAME_PART = r'(?:[#@] ){0,2}(?:IDENTIFIER \(\) |(?:[^\W\d]|["$&])\S* (?:- (?:0 )?\w\S* |- 0 )*)'
 _ATOMS = {
     "...": r"(?:\S+ )*?",
     "_": r"\S+ ",
     "$": "$",
-    "name": rf"{_NAME_PART}(?:(?:\. )+(?:{_NAME_PART}|0 ))*+",
+    "name": rf"(?>(?:: )?{_NAME_PART}(?:(?:\. )+(?:{_NAME_PART}|0 ))*)",
     "[": "(?:",
     "]": ")?",
     "{!": "(?!",
@@ -47,7 +47,7 @@ _ATOMS = {
     "lbracket": r"\[ ",
     "rbracket": r"\] ",
 }
-_PATTERN_PIECE = re.compile(r"<\w+[:>]|=>|\{!|\}\*|[\[\]{}|>]|[^\s\[\]{}|<>]+")
+_PATTERN_PIECE = re.compile(r"<\w+[:>]|[=-]>|\{!|\}\*|[\[\]{}|>]|[^\s\[\]{}|<>]+")
 _TEMPLATE_SLOT = re.compile(r"<(\w+)>")
 
 
@@ -126,7 +126,7 @@ class Found:
         return self._outline.tokens[start:end]
 
     def words(self, capture: str) -> str:
-        return (self._match[capture] or "").strip()
+        return (self._match.groupdict().get(capture) or "").strip()
 
     @property
     def rest(self) -> Tokens:
@@ -154,7 +154,7 @@ class Outline:
                 self.words.append("()" if index < len(tokens) else "(")
             else:
                 word = word_at(tokens, index)
-                self.words.append("{}" if word.startswith(("{{", "<%")) or "{{" in word else word)
+                self.words.append('"' if "{" in word[1:] or word.startswith("<%") else word)
             index += 1
         self.starts.append(len(tokens))
         self.text = " ".join(self.words) + " " if self.words else ""

@@ -48,7 +48,7 @@ _BATCH_ENDS = {
     "oracle": r"/[ \t]*$",
     "spark": r"--[ ]COMMAND[ ]-{5,}$",  # between the cells of a notebook
 }
-_PLACEHOLDER = r"\$\{[^{}\n]*+(?:\{[^{}\n]*+\}[^{}\n]*+)*+\}|\$\(\w+\)|\{\{(?s:[^{}]{1,2000}+)\}\}"
+_PLACEHOLDER = r"\$\{[^{}\n]*+(?:\{[^{}\n]*+\}[^{}\n]*+)*\}|\$\(\w+\)|\{\{(?s:[^{}]{1,2000}+)\}\}"
 _OWN_PLACEHOLDERS = {
     "oracle": r"&&?\w+\.?|\$\$\w+",
     "snowflake": r"&(?<![\w)]&)\{?[a-z_]\w*\}?|<%[ \t]*[\w.]+[ \t]*%>",

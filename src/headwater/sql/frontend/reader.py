@@ -1,0 +1,196 @@
+"""What the readers of all procedural languages share: a statement at a time, and recovery from damage."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+from sqlglot import exp
+from sqlglot.tokens import Token, TokenType
+
+from headwater.model import ProblemCode
+from headwater.sql.frontend import client_lines, limits, statements
+from headwater.sql.frontend.cursor import Cursor
+from headwater.sql.frontend.lexicon import Lexicon
+from headwater.sql.frontend.outline import Tokens
+from headwater.sql.frontend.piece import Piece
+from headwater.sql.frontend.refusal import Refusal
+from headwater.sql.frontend.scanner import BATCH_END
+from headwater.sql.program import Passage, Plain, Step, Unreadable
+
+# At the start of a line, these begin a statement whatever came before.
+_SURE_START = re.compile(
+    r"\n[ \t]*+(?=CREATE\s+(?:OR|TABLE|VIEW|TEMP|MATERIALIZED|FUNCTION|PROCEDURE)|ALTER\s+TABLE|(?:INSERT|MERGE)\s+INTO)",
+    re.I,
+)
+_LEADS_ON = frozenset({"(", ",", "AS", "GRANT", "REVOKE", "EXPLAIN", "ANALYZE", "FOR", "SHOW", "AUDIT"})
+# A string that holds a statement's end and runs straight into a word was most likely closed by the wrong quote.
+_TORN_STRING = re.compile(r";[ \t]*\n[^'\"]*['\"][^\s;,)'\"]")
+
+
+class RecordType(NamedTuple):
+    columns: tuple[exp.Identifier, ...] | None = None
+    row_of: exp.Table | None = None
+
+
+class _TooDeep(Exception):
+    """Gives up the outermost statement, where a `Refusal` gives up the innermost."""
+
+
+class Reader(Cursor):
+    def __init__(self, text: str, lexicon: Lexicon, first_line: int, depth: int = 0) -> None:
+        super().__init__(text, lexicon, first_line)
+        self.family = lexicon.family
+        self.depth = depth
+        self.types: dict[str, RecordType] = {}
+        self._notes: list[Step] = []
+
+    def read(self) -> list[Step]:
+        """The statement that starts here."""
+        raise NotImplementedError
+
+    def statement_end(self, start: int) -> int:
+        return self.terminator(start)
+
+    def steps(self) -> Iterator[Step]:
+        while self.has(self.at):
+            start = self.at
+            try:
+                yield from self.statement()
+            except (_TooDeep, RecursionError):
+                while not self.is_batch_end(self.at):
+                    self.at = self.terminator(self.at + 1)
+                refusal = limits.exceeded(f"Blocks are nested more than {limits.MAX_BLOCK_NESTING} deep")
+                yield self.unreadable(self.passage(start, self.at), refusal)
+            self.forget_read_tokens()
+
+    def statement(self, read: Callable[[], list[Step]] | None = None) -> list[Step]:
+        """Always moves on. What cannot be read is an `Unreadable`."""
+        start = self.at
+        if self.word(start) == ";":
+            self.at += 1
+            return self._client_line(start)
+        outer_notes, self._notes = self._notes, []
+        try:
+            steps = (read or self.read)()
+        except Refusal as refusal:
+            self.at = max(self.at, self.statement_end(start), start + 1)
+            steps = [self.unreadable(self.passage(start, self.at), refusal)]
+        notes, self._notes = self._notes, outer_notes
+        return notes + steps if notes else steps
+
+    def until(self, *stops: str) -> list[Step]:
+        steps: list[Step] = []
+        with self.nested():
+            while not self.is_batch_end(self.at) and self.peek() not in stops:
+                steps += self.statement()
+        return steps
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self.depth >= limits.MAX_BLOCK_NESTING:
+            raise _TooDeep
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    def piece(self, start: int, end: int) -> Piece:
+        end = max(end, start + 1)
+        limits.check_statement(self.kinds[start:end])
+        return Piece(self.tokens[start:end], self.passage(start, end), self.lexicon, self.text)
+
+    def rest_of_statement(self) -> Piece:
+        """Takes it."""
+        start, self.at = self.at, max(self.statement_end(self.at), self.at + 1)
+        return self.piece(start, self.at)
+
+    def inside(self, string: Token) -> Self:
+        """A reader for the code in a string, such as a routine's body."""
+        text = string.text
+        if text.count("\n") > self.text.count("\n", string.start, string.end) and "--" not in text:
+            text = _as_laid_out(text, self.text[string.start : string.end])
+        reader = type(self)(text, self.lexicon, self.line_of(string), self.depth + 1)
+        if reader.depth >= limits.MAX_BLOCK_NESTING:
+            raise _TooDeep
+        return reader
+
+    def value(self, piece: Piece, tokens: Tokens) -> exp.Expr:
+        """An expression whose damage should not lose the statements around it."""
+        try:
+            return piece.value(tokens)
+        except Refusal as refusal:
+            self._notes.append(self.unreadable(piece.passage, refusal))
+            return exp.Anonymous(this="unreadable")
+
+    def note(self, start: int, message: str) -> None:
+        self._notes.append(self.unreadable(self.passage(start, start + 1), Refusal(message)))
+
+    def unreadable(self, passage: Passage, refusal: Refusal) -> Unreadable:
+        line = self.line_of(refusal.token) if refusal.token else passage.line
+        line = min(max(line, passage.line), passage.line + passage.text.count("\n"))
+        return Unreadable(passage, refusal.code, refusal.message, line)
+
+    def simple(self) -> list[Step]:
+        """A statement that holds no others."""
+        start = self.at
+        self.at = end = max(self.statement_end(start), start + 1)
+        steps = self._simple(start, end)
+        first = steps[0]
+        if isinstance(first, Unreadable):
+            if first.code is ProblemCode.LIMIT_EXCEEDED:
+                return steps
+        elif isinstance(first, Plain) or "\n" not in first.passage.text:
+            return steps
+        if isinstance(first, Unreadable) or _TORN_STRING.search(first.passage.text):
+            cut = self.close_runaway_quote(start, end)
+            if cut is not None:
+                self.at = cut + 1
+                return [
+                    self.unreadable(
+                        self.passage(start, self.at), Refusal("A quote is not closed", self.tokens[cut])
+                    )
+                ]
+        return self._apart(start, end, first.passage) or steps
+
+    def _simple(self, start: int, end: int) -> list[Step]:
+        try:
+            return statements.read(self.piece(start, end), self.kinds[start:end], self.depth > 0)
+        except Refusal as refusal:
+            return [self.unreadable(self.passage(start, end), refusal)]
+
+    def _apart(self, start: int, end: int, passage: Passage) -> list[Step]:
+        """Statements that ran together because one was cut short, or lacks its `;`."""
+        offset = self.tokens[start].start
+        offsets = {offset + found.end() for found in _SURE_START.finditer(passage.text)}
+        if not offsets:
+            return []
+        cuts = [n for n in range(start + 1, end) if self.tokens[n].start in offsets]
+        cuts = [n for n in cuts if self.word(n - 1) not in _LEADS_ON or self._is_cut_short(start, n)]
+        if self.word(start) in ("WITH", "FROM") and cuts and self.word(cuts[0]) in ("INSERT", "MERGE"):
+            return []
+        if not cuts:
+            return []
+        self.at = cuts[-1]  # the last may be a routine, and reach past this `;`
+        return [step for span in pairwise([start, *cuts]) for step in self._simple(*span)]
+
+    def _is_cut_short(self, start: int, index: int) -> bool:
+        return self.word(start) in ("CREATE", "SELECT", "INSERT", "UPDATE") and self.word(index) == "CREATE"
+
+    def _client_line(self, index: int) -> list[Step]:
+        token = self.token(index)
+        if token.text in (";", BATCH_END):
+            return []
+        passage = self.passage(index, index + 1)
+        sql = client_lines.as_sql(token.text)
+        if sql is None:
+            return [client_lines.read(passage)]
+        return list(self.inside(Token(TokenType.STRING, sql, token.line, 1, token.start, token.end)).steps())
+
+
+def _as_laid_out(text: str, written: str) -> str:
+    """Line breaks that were written as `\\n` become spaces, so that lines stay those of the script."""
+    breaks = (found[0] for found in re.finditer(r"\\.|\n", written, re.S) if found[0][-1] in "n\n")
+    return re.sub("\n", lambda _: " " if next(breaks, "") == "\\n" else "\n", text)
