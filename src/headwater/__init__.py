@@ -1,0 +1,97 @@
+"""Column-level data lineage, with the SQL behind every answer.
+
+What this module exports is the public Python API; all other modules are internal. Each function returns
+what its command prints with `--json`, and imports what it needs when called.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from headwater.model import DEFAULT_CONNECTION, HeadwaterError
+
+if TYPE_CHECKING:
+    from headwater.store import Store
+
+__all__ = ["HeadwaterError", "analyse", "impact", "open_store", "scan", "trace"]
+
+
+def analyse(
+    sql: str, dialect: str, *, name: str = "query.sql", database: str = "", schema: str = ""
+) -> dict[str, Any]:
+    """The relations, problems and processes of a script. `name` stands for its file."""
+    from headwater.ingest.parse import parse_text
+
+    return parse_text(sql, dialect, name=name, database=database, schema=schema)
+
+
+def open_store(location: str | os.PathLike[str] | None = None, *, create: bool = True) -> Store:
+    """A store to pass to the other functions; close it with `close()` or a `with` block.
+
+    `location` is a path or a `postgresql://` URL, by default HEADWATER_DB or else `headwater.db`.
+    """
+    from headwater.store import Store
+
+    return Store(location or os.environ.get("HEADWATER_DB") or "headwater.db", create=create)
+
+
+def scan(
+    store: Store,
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    connection: str = DEFAULT_CONNECTION,
+    dialect: str | None = None,
+    database: str | None = None,
+    schema: str | None = None,
+    kind: str | None = None,
+    jobs: int | None = 1,
+    author: str | None = None,
+) -> dict[str, Any]:
+    """Read files and folders into the store, as one revision. `jobs=None` uses every core."""
+    from headwater.ingest import scan as scanning
+    from headwater.lineage.documents import scan_document
+
+    targets = [paths] if isinstance(paths, str | os.PathLike) else paths
+    summary = scanning.scan(
+        store,
+        [os.fspath(target) for target in targets],
+        connection=connection,
+        dialect=dialect,
+        database=database,
+        schema=schema,
+        kind=kind,
+        jobs=jobs,
+        author=author,
+    )
+    return scan_document(summary)
+
+
+def trace(
+    store: Store,
+    name: str,
+    *,
+    down: bool = False,
+    indirect: bool = False,
+    depth: int | None = None,
+    as_of: int | None = None,
+) -> dict[str, Any]:
+    """Where a column or an object comes from or, with `down`, where it goes."""
+    from headwater import lineage
+    from headwater.lineage.documents import walk_document
+
+    with store.read(as_of) as snapshot:
+        start = lineage.resolve(snapshot, name)
+        walk = lineage.trace(snapshot, start, down=down, indirect=indirect, depth=depth)
+        return walk_document(snapshot, walk, reasons=False)
+
+
+def impact(store: Store, name: str, *, depth: int | None = None, as_of: int | None = None) -> dict[str, Any]:
+    """Everything that a change to a column or an object can reach, and why."""
+    from headwater import lineage
+    from headwater.lineage.documents import walk_document
+
+    with store.read(as_of) as snapshot:
+        walk = lineage.impact(snapshot, lineage.resolve(snapshot, name), depth=depth)
+        return walk_document(snapshot, walk, reasons=True)

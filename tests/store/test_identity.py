@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from headwater.model import Kind, Method, Rank
+from headwater.model import Action, Kind, Method, Rank, Usage
 from headwater.store import Store
 from tests.support.findings import asset_ids, edges, flow, name, reading, say, table, write
 
@@ -124,3 +124,15 @@ def test_related_is_one_relation_whichever_end_comes_first(store):
     say(store, "a.sql", flow("a/x", "b/x", None, "related"), flow("b/x", "a/x", None, "related"))
     with store.read() as snapshot:
         assert snapshot.relation_count() == 1
+
+
+def test_a_routine_and_a_table_may_share_a_name(store):
+    call = Usage(name("job"), Action.CALLS, name("s.orders"))
+    say(store, "f.sql", table("s.orders", kind=Kind.FUNCTION), call, flow("s.orders", "report", None))
+    with store.read() as snapshot:
+        assert [asset.kind for asset in snapshot.named("orders")] == ["function"]
+    say(store, "t.sql", table("s.orders", "id"))
+    with store.read() as snapshot:
+        assert sorted(asset.kind for asset in snapshot.named("orders")) == ["function", "table"]
+        assert snapshot.asset(snapshot.usages()[0].object_id).kind == "function"
+        assert snapshot.asset(snapshot.relations()[0].source_id).kind == "table"

@@ -1,11 +1,15 @@
 """Answers as the JSON that commands print and the API returns."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 from headwater.lineage.walk import Node, Walk
 from headwater.model import RelationType, quote_part
 from headwater.store import Asset, Difference, Evidence, Relation, Revision, Snapshot, StoredProblem
+
+if TYPE_CHECKING:  # importing it would load the SQL parser into every walk
+    from headwater.ingest.scan import ScanSummary
 
 Document = dict[str, Any]
 
@@ -94,15 +98,22 @@ def walk_document(snapshot: Snapshot, walk: Walk, *, reasons: bool) -> Document:
     """With the problems of every object on the way: where there are some, the answer may be incomplete."""
     assets = {node.asset.id: node.asset for node in walk.nodes} | {walk.start.id: walk.start}
     objects = {asset.object_id for asset in assets.values() if asset.object_id}
+    problems = snapshot.problems(object_ids=objects)
     return {
         "start": asset_document(walk.start),
         "nodes": [_node_document(node, reasons) for node in walk.nodes],
         "relations": relation_documents(snapshot, walk.relations, assets),
         "related": relation_documents(snapshot, walk.related),
-        "problems": problem_documents(snapshot.problems(object_ids=objects)),
+        "problems": problem_documents(problems),
+        "problems_elsewhere": snapshot.problem_count() - len(problems),
         "cut": walk.cut,
         "revision": snapshot.revision,
     }
+
+
+def scan_document(summary: "ScanSummary") -> Document:
+    counts = {field.name: getattr(summary, field.name) for field in fields(summary)}
+    return {**counts, "problems": problem_documents(summary.problems)}
 
 
 def revision_document(revision: Revision) -> Document:

@@ -76,9 +76,11 @@ class Store:
             yield writer
             writer.commit()
 
-    def undo(self, revision: int, author: str) -> Revision | None:
+    def undo(self, revision: int, author: str) -> Revision:
         with self.write(author, f"undo revision {revision}") as writer:
             writer.undo(revision)
+        if writer.revision is None:
+            raise UndoRefusedError(f"revision {revision} has no change to lineage left to undo")
         return writer.revision
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from headwater.model import End, Kind, ObjectName, Reading
+from headwater.model import PROCESS_KINDS, Action, End, Kind, ObjectName, Reading
 from headwater.store.change import Change
 from headwater.store.registry import Registry
 from headwater.store.rows import (
@@ -138,9 +138,12 @@ class _Encoder:
         return rows
 
     def _name(self, name: ObjectName, kind: Kind | None = None) -> int:
-        name_id = self._registry.name_id(name, self._connection_id)
+        """`kind` is what the name's place in the findings implies."""
+        name_id = self._registry.name_id(name, self._connection_id, kind in PROCESS_KINDS)
         if name_id not in self._spellings:
-            kind = self._reading.findings.kinds.get(name, kind)
+            told = self._reading.findings.kinds.get(name)
+            if told and (kind is None or (told in PROCESS_KINDS) == (kind in PROCESS_KINDS)):
+                kind = told
             self._spellings[name_id] = Spelling(kind and kind.value, name.shown, {})
         return name_id
 
@@ -185,7 +188,7 @@ class _Encoder:
             UsageRow(
                 self._name(usage.process, Kind.PIPELINE),
                 usage.action.value,
-                self._name(usage.object),
+                self._name(usage.object, Kind.PROCEDURE if usage.action is Action.CALLS else None),
                 self._statements[usage.statement][0],
                 usage.line,
                 False,

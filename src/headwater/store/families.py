@@ -21,8 +21,8 @@ def load_families(
     while wanted:
         bares = sa.select(names.c.bare).where(db.among(names.c.id, wanted))
         found = {
-            n: RawName(n, homes.get(connection_id, connection_id), (database, schema, name))
-            for n, connection_id, database, schema, name, _ in db.rows(
+            n: RawName(n, homes.get(connection_id, connection_id), (database, schema, name), process)
+            for n, connection_id, database, schema, name, process, _ in db.rows(
                 sa.select(names).where(names.c.bare.in_(bares))
             )
         }

@@ -28,6 +28,7 @@ class RawName:
     id: int
     connection_id: int
     key: Parts
+    process: bool
     spellings: list[Spelling] = field(default_factory=list)
     # Each declaration comes with its origin's locator, by which they are ordered.
     declarations: list[tuple[str, Declaration]] = field(default_factory=list)
@@ -43,6 +44,8 @@ class RawName:
 
     @property
     def kind(self) -> str:
+        if declared := [*self.declarations, *self.stale, *self.hand_made]:
+            return min(declaration.kind for _, declaration in declared)
         return min((spelling.kind for spelling in self.spellings if spelling.kind), default=Kind.TABLE.value)
 
 
@@ -79,13 +82,14 @@ def identify(names: Iterable[RawName], links: Collection[tuple[int, int]] = ()) 
     return _linked(identities, links) if links else identities
 
 
-def _preference(name: RawName) -> tuple[bool, int, int, Parts, int]:
+def _preference(name: RawName) -> tuple[bool, int, int, Parts, bool, int]:
     # Lower case sorts after upper, and is how an ordinary unquoted name is keyed.
-    return bool(name.spellings), sum(map(bool, name.key)), name.rank, name.key, -name.id
+    return bool(name.spellings), sum(map(bool, name.key)), name.rank, name.key, name.process, -name.id
 
 
 def _matches(name: RawName, candidates: Sequence[Identity]) -> list[Identity]:
     possible = [candidate for candidate in candidates if _may_mean(name, candidate.names[0])]
+    possible = [candidate for candidate in possible if candidate.names[0].process == name.process] or possible
     exact = [candidate for candidate in possible if _same_case(name, candidate.names[0])]
     return exact or possible
 
@@ -95,6 +99,9 @@ def _same_case(name: RawName, other: RawName) -> bool:
 
 
 def _may_mean(name: RawName, other: RawName) -> bool:
+    if name.process != other.process:
+        # The end of a relation does not say what it is: with no table of that name, it is the process.
+        return other.process and name.key == other.key and not (name.declared_by or name.hand_made)
     if name.key == other.key:  # through a connection's alias
         return True
     sort = _SORTS.get(name.kind, name.kind)

@@ -17,8 +17,8 @@ class Registry:
         self._db = db = change.db
         self._connections: dict[str, int] = dict(db.rows(sa.select(connections.c.name, connections.c.id)))
         self._aliases: dict[str, int] = dict(db.rows(sa.select(aliases)))
-        self._names: dict[tuple[int, Parts], int] = {}
-        self._unsaved_names: list[tuple[int, int, str, str, str, str]] = []
+        self._names: dict[tuple[int, Parts, bool], int] = {}
+        self._unsaved_names: list[tuple[int, int, str, str, str, bool, str]] = []
 
     def connection_id(self, name: str) -> int:
         """The connection with this alias or name, created if there is none."""
@@ -80,15 +80,15 @@ class Registry:
         """Fetch in one query the names that `name_id` is about to be asked for."""
         query = sa.select(names).where(self._db.among(names.c.bare, set(map(indexed, last_parts))))
         for row in self._db.rows(query):
-            self._names[row.connection_id, (row.database, row.schema, row.name)] = row.id
+            self._names[row.connection_id, (row.database, row.schema, row.name), row.process] = row.id
 
-    def name_id(self, name: ObjectName, connection_id: int) -> int:
+    def name_id(self, name: ObjectName, connection_id: int, process: bool) -> int:
         if type(name) is ForeignName:
             connection_id = self.connection_id(name.connection)
-        found = self._names.get((connection_id, name.key))
+        found = self._names.get((connection_id, name.key, process))
         if found is None:
-            found = self._names[connection_id, name.key] = self._change.new_id(tables.assets)
-            self._unsaved_names.append((found, connection_id, *name.key, indexed(name.key[2])))
+            found = self._names[connection_id, name.key, process] = self._change.new_id(tables.assets)
+            self._unsaved_names.append((found, connection_id, *name.key, process, indexed(name.key[2])))
         return found
 
     def save_names(self) -> set[int]:

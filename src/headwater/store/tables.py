@@ -131,6 +131,7 @@ names = Table(
     _text("database"),
     _text("schema"),
     _text("name"),
+    _flag("process"),  # a routine and a table may share a name
     _text("bare", index=True),
 )
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from headwater.model import HeadwaterError, Method, Origin, OriginType, Reading
+from headwater.model import Method, Origin, OriginType, Reading
 from headwater.store import undo
 from headwater.store.backing import Backing
 from headwater.store.change import Change
@@ -129,11 +129,8 @@ class Writer:
 
     def undo(self, revision: int) -> None:
         """Put the origins and suppressions that a revision touched back as they were before it."""
-        rows = undo.rows_before(self._db, revision)
+        self._rows.update(undo.rows_before(self._db, revision))
         self._suppress, self._lift = undo.suppressions_before(self._db, revision)
-        if not (rows or self._suppress or self._lift):
-            raise HeadwaterError(f"revision {revision} has no change to lineage left to undo")
-        self._rows.update(rows)
         self._undoes = revision
 
     def commit(self) -> None:

@@ -202,6 +202,7 @@ def _names() -> None:
         sa.Column("database", sa.Text(), nullable=False),
         sa.Column("schema", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("process", sa.Boolean(), nullable=False),
         sa.Column("bare", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_names")),
     )

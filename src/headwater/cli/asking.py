@@ -1,0 +1,103 @@
+"""Commands that ask the store."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import headwater
+from headwater.cli.listing import Document, problem_line, relation_line, warn_of
+from headwater.cli.options import AsOf, Db, Depth, Json, OnlyConnection, Strict
+from headwater.cli.terminal import count, show, show_json, warn
+from headwater.cli.trees import walk_lines
+
+if TYPE_CHECKING:
+    from headwater.store import Snapshot
+
+app = typer.Typer()
+
+Name = Annotated[
+    str,
+    typer.Argument(metavar="NAME", help="connection:database.schema.object.column, an ending of it, or #ID."),
+]
+
+
+@app.command()
+def trace(
+    name: Name,
+    down: Annotated[bool, typer.Option("--down", help="Follow flows downstream instead.")] = False,
+    indirect: Annotated[
+        bool, typer.Option("--indirect", help="Also follow filters, joins and the like.")
+    ] = False,
+    depth: Depth = None,
+    as_of: AsOf = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Show where a column or an object comes from."""
+    with headwater.open_store(db, create=False) as store:
+        walk = headwater.trace(store, name, down=down, indirect=indirect, depth=depth, as_of=as_of)
+    _show_walk(walk, json=json, upstream=not down)
+
+
+@app.command()
+def impact(name: Name, depth: Depth = None, as_of: AsOf = None, db: Db = None, json: Json = False) -> None:
+    """Show everything that a change to a column or an object can reach."""
+    with headwater.open_store(db, create=False) as store:
+        walk = headwater.impact(store, name, depth=depth, as_of=as_of)
+    _show_walk(walk, json=json, upstream=False)
+
+
+@app.command()
+def relations(
+    connection: OnlyConnection = None, as_of: AsOf = None, db: Db = None, json: Json = False
+) -> None:
+    """List every relation, with where it is written."""
+    from headwater.lineage.documents import problem_documents, relation_documents
+
+    with headwater.open_store(db, create=False) as store, store.read(as_of) as snapshot:
+        _check_connection(snapshot, connection)
+        batches = (relation_documents(snapshot, batch) for batch in snapshot.relation_batches(connection))
+        found = problem_documents(snapshot.problems(connection=connection))
+        if json:
+            show_json({"relations": (relation for batch in batches for relation in batch), "problems": found})
+            return
+        for batch in batches:
+            show(map(relation_line, batch))
+        warn_of(found)
+
+
+@app.command()
+def problems(
+    connection: OnlyConnection = None,
+    strict: Strict = False,
+    as_of: AsOf = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List what could not be understood, by file and line."""
+    from headwater.lineage.documents import problem_documents
+
+    with headwater.open_store(db, create=False) as store, store.read(as_of) as snapshot:
+        _check_connection(snapshot, connection)
+        found = problem_documents(snapshot.problems(connection=connection))
+    if json:
+        show_json({"problems": found})
+    else:
+        show(map(problem_line, found) if found else ["No problems."])
+    raise typer.Exit(int(strict and bool(found)))
+
+
+def _check_connection(snapshot: "Snapshot", name: str | None) -> None:
+    if name is not None and snapshot.connection(name) is None:
+        known = ", ".join(connection.name for connection in snapshot.connections()) or "none"
+        raise headwater.HeadwaterError(f"there is no connection named {name}; the store has {known}")
+
+
+def _show_walk(walk: Document, *, json: bool, upstream: bool) -> None:
+    if json:
+        show_json(walk)
+        return
+    show(walk_lines(walk, upstream=upstream))
+    warn_of(walk["problems"])
+    if elsewhere := walk["problems_elsewhere"]:
+        warn(f"{count(elsewhere, 'problem')} elsewhere in the store may hide more; see `headwater problems`.")

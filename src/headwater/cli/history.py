@@ -1,0 +1,94 @@
+"""Commands on revisions."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from headwater import open_store
+from headwater.cli.listing import Document, name_of, relation_line
+from headwater.cli.options import LARGEST, Db, Json
+from headwater.cli.terminal import show, show_json, styled
+
+app = typer.Typer()
+
+
+@app.command()
+def history(
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=LARGEST, metavar="N", help="Only the newest N.")
+    ] = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List the revisions, newest first."""
+    from headwater.lineage.documents import revision_document
+
+    with open_store(db, create=False) as store, store.read() as snapshot:
+        revisions = [revision_document(revision) for revision in snapshot.history(limit)]
+    if json:
+        show_json({"revisions": revisions})
+    else:
+        show(map(_revision_line, revisions) if revisions else ["No revisions yet."])
+
+
+@app.command()
+def diff(
+    old: Annotated[int, typer.Argument(metavar="REV", help="From this revision; 0 is the empty store.")],
+    new: Annotated[int, typer.Argument(metavar="REV", help="To this one.")],
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Show the relations, objects and columns that differ between two revisions."""
+    from headwater.lineage.documents import difference_document
+
+    with open_store(db, create=False) as store, store.read(old) as before, store.read(new) as after:
+        difference = difference_document(before, after)
+    if json:
+        show_json(difference)
+    else:
+        show(list(_difference_lines(difference)) or ["No difference."])
+
+
+@app.command()
+def undo(
+    revision: Annotated[int, typer.Argument(metavar="REV", help="The revision to take back.")],
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Take a revision back, as a new revision."""
+    from headwater.ingest.authors import local_user
+    from headwater.lineage.documents import revision_document
+
+    with open_store(db, create=False) as store:
+        made = revision_document(store.undo(revision, local_user()))
+    if json:
+        show_json(made)
+    else:
+        show([_revision_line(made)])
+
+
+def _revision_line(revision: Document) -> str:
+    when = datetime.fromisoformat(revision["at"]).astimezone().strftime("%Y-%m-%d %H:%M")
+    added, retired = (f"{revision[f'relations_{change}']:,}" for change in ("added", "retired"))
+    pieces = (
+        styled(f"{revision['id']:4}", bold=True),
+        styled(when, dim=True),
+        styled(revision["author"]),
+        styled(revision["summary"]),
+        f"{styled(f'+{added}', 'green')} {styled(f'-{retired}', 'red')} relations",
+    )
+    return "  ".join(pieces)
+
+
+def _difference_lines(difference: Document) -> Iterator[str]:
+    marks = {"added": styled("+", "green"), "removed": styled("-", "red"), "changed": styled("~", "yellow")}
+    for change in ("added", "removed"):
+        assets = difference[f"assets_{change}"]
+        whole = {(asset["connection"], asset["object"]) for asset in assets if not asset["column"]}
+        for asset in assets:
+            if not asset["column"] or (asset["connection"], asset["object"]) not in whole:
+                yield f"{marks[change]} {asset['kind']} {styled(name_of(asset), bold=True)}"
+    for change, mark in marks.items():
+        yield from (f"{mark} {relation_line(relation)}" for relation in difference[change])

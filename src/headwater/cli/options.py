@@ -1,0 +1,28 @@
+"""Options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+LARGEST = 2**31 - 1
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="STORE",
+        help="A path or a postgresql:// URL. By default HEADWATER_DB, or else headwater.db.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 if there is any problem.")]
+AsOf = Annotated[int | None, typer.Option(metavar="REV", help="Read the store as it was at this revision.")]
+Depth = Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after this many levels.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="The most processes to use. By default, one a core.")
+]
+Database = Annotated[str | None, typer.Option(metavar="NAME", help="The database of names that give none.")]
+Schema = Annotated[str | None, typer.Option(metavar="NAME", help="The schema of names that give none.")]
+OnlyConnection = Annotated[
+    str | None, typer.Option("--connection", metavar="NAME", help="Only this connection.")
+]

@@ -1,0 +1,124 @@
+"""Commands that read SQL and other inputs."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from headwater import open_store
+from headwater.cli.listing import Document, process_lines, relations_by_target, warn_of
+from headwater.cli.options import Database, Db, Jobs, Json, Schema, Strict
+from headwater.cli.terminal import count, progress_bar, show, show_json, styled, warn
+from headwater.model import DEFAULT_CONNECTION
+
+app = typer.Typer()
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")]
+_DIALECT_HELP = "postgres, snowflake, bigquery, tsql, oracle, mysql, …"
+
+
+@app.command()
+def parse(
+    paths: Paths,
+    dialect: Annotated[str, typer.Option(metavar="NAME", help=_DIALECT_HELP)],
+    database: Database = None,
+    schema: Schema = None,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Print the lineage of some SQL, with no store."""
+    _collect_garbage_rarely()
+    from headwater.ingest.parse import parse_paths
+
+    with progress_bar() as progress:
+        found = parse_paths(
+            paths, dialect, database=database or "", schema=schema or "", jobs=jobs, progress=progress
+        )
+    if json:
+        show_json(found)
+    else:
+        show([*relations_by_target(found["relations"]), *process_lines(found["processes"])])
+        warn_of(found["problems"], None)
+        understood = _understood(found["statements"]["understood"], found["statements"]["seen"])
+        tallies = (count(len(found[f"{noun}s"]), noun) for noun in ("relation", "problem"))
+        warn(f"Statements: {understood}; {', '.join(tallies)}.", None)
+    raise typer.Exit(int(strict and bool(found["problems"])))
+
+
+@app.command()
+def scan(
+    paths: Paths,
+    connection: Annotated[
+        str, typer.Option(metavar="NAME", help="The system they belong to.")
+    ] = DEFAULT_CONNECTION,
+    dialect: Annotated[str | None, typer.Option(metavar="NAME", help=f"{_DIALECT_HELP} Remembered.")] = None,
+    database: Database = None,
+    schema: Schema = None,
+    kind: Annotated[str | None, typer.Option("--as", metavar="KIND", help="The kind of input.")] = None,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Read files and folders into the store. Scanning again stores only what changed."""
+    _collect_garbage_rarely()
+    from headwater.ingest import scan as scanning
+    from headwater.lineage.documents import scan_document
+    from headwater.sources import DialectNeededError
+    from headwater.sql import dialect_name
+
+    # Checked before the store is opened, so that a typing mistake creates none.
+    scanning.sort_targets(paths, kind)
+    dialect = None if dialect is None else dialect_name(dialect)
+
+    def run(dialect: str | None) -> Document:
+        with progress_bar() as progress, open_store(db) as store:
+            summary = scanning.scan(
+                store,
+                paths,
+                connection=connection,
+                dialect=dialect,
+                database=database,
+                schema=schema,
+                kind=kind,
+                jobs=jobs,
+                progress=progress,
+            )
+        return scan_document(summary)
+
+    try:
+        summary = run(dialect)
+    except DialectNeededError:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        summary = run(typer.prompt(f"SQL dialect ({_DIALECT_HELP})", err=True))
+    if json:
+        show_json(summary)
+    else:
+        warn_of(summary["problems"])
+        show(_summary_lines(summary))
+    raise typer.Exit(int(strict and bool(summary["problems"])))
+
+
+def _collect_garbage_rarely() -> None:
+    """Parse trees and findings are millions of objects, which the default settings walk again and again."""
+    gc.set_threshold(100_000, 20, 100)
+
+
+def _understood(understood: int, seen: int) -> str:
+    return f"{understood:,} of {seen:,} understood"
+
+
+def _summary_lines(summary: Document) -> Iterator[str]:
+    inputs = (f"{summary[f'inputs_{state}']:,} {state}" for state in ("read", "unchanged", "removed"))
+    problems = len(summary["problems"])
+    outcome = f"Stored as revision {summary['revision']}" if summary["revision"] else "Nothing changed"
+    yield styled(f"{outcome} in connection {summary['connection']}.", bold=True)
+    yield f"  Files       {', '.join(text for text in inputs if not text.startswith('0'))}"
+    yield f"  Statements  {_understood(summary['statements_understood'], summary['statements_seen'])}"
+    yield f"  Objects     {summary['objects']:,}"
+    yield f"  Relations   {summary['relations_added']:,} added, {summary['relations_retired']:,} retired"
+    yield f"  Problems    {styled(f'{problems:,}', 'yellow' if problems else None)}"

@@ -1,0 +1,76 @@
+"""A walk as a tree for people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from headwater.cli.listing import Document, name_of, proof
+from headwater.cli.terminal import count, styled
+
+_REASON_COLOURS = {"value": "red", "rows": "yellow", "key": "magenta", "possible": "blue", "mention": None}
+_DEEPEST_INDENT = 160
+
+
+def walk_lines(walk: Document, *, upstream: bool) -> Iterator[str]:
+    """Each node once, under the one that it was reached from, with the statement that links them."""
+    start, nodes = walk["start"], walk["nodes"]
+    relations = {relation["id"]: relation for relation in walk["relations"]}
+    parents = {node["parent_id"] for node in nodes}
+    children: dict[int, list[Document]] = defaultdict(list)
+    for node in nodes:
+        # Columns that are reached only because their whole object is are implied by its line.
+        if node["via"] or node["id"] in parents:
+            children[node["parent_id"]].append(node)
+    troubled = {(problem["connection"], problem["object"], problem["column"]) for problem in walk["problems"]}
+
+    def notes(node: Document) -> Iterator[str]:
+        owner = (node["connection"], node["object"])
+        if (*owner, None) in troubled or (*owner, node["column"]) in troubled:
+            yield styled("[incomplete: see the problems below]", "yellow")
+        elif upstream and not node["declared"] and node["id"] not in parents:
+            yield styled("[not defined in anything scanned]", "yellow")
+        if node.get("more"):
+            yield styled("[more behind]", "yellow")
+
+    def line(node: Document) -> str:
+        pieces = [styled(name_of(node, start["connection"]), bold=node is start)]
+        if reason := node.get("reason"):
+            pieces.append(styled(reason, _REASON_COLOURS[reason]))
+        if node.get("via"):
+            pieces.append(proof(relations[node["via"]]))
+        return "  ".join([*pieces, *notes(node)])
+
+    stack = [(start, "", "")]
+    while stack:
+        node, branch, indent = stack.pop()
+        yield styled(branch, dim=True) + line(node)
+        indent = indent[-_DEEPEST_INDENT:]
+        for number, child in enumerate(reversed(children[node["id"]])):
+            stack.append(
+                (child, indent + ("├── " if number else "└── "), indent + ("│   " if number else "    "))
+            )
+    yield from _closing_lines(walk, upstream)
+
+
+def _closing_lines(walk: Document, upstream: bool) -> Iterator[str]:
+    nodes, start = walk["nodes"], walk["start"]
+    direction = "upstream" if upstream else "downstream"
+    yield ""
+    if nodes:
+        objects = len({(node["connection"], node["object"]) for node in nodes})
+        columns = [node for node in nodes if node["column"]]
+        reasons = Counter(node.get("reason") for node in columns)
+        split = ", ".join(f"{reasons[reason]:,} {reason}" for reason in _REASON_COLOURS if reasons[reason])
+        tally = f", {count(len(columns), 'column')}" if columns else ""
+        yield f"{count(objects, 'object')}{tally}{f' ({split})' if split else ''} {direction}."
+    elif walk["problems"] or (upstream and not start["declared"]):
+        yield styled(f"Could not tell what is {direction}.", "yellow")
+    elif not walk["cut"]:
+        yield f"Nothing {direction}."
+    if related := walk["related"]:
+        ends = (relation[end] for relation in related for end in ("source", "target"))
+        own = ("object", "column") if start["column"] else ("object",)
+        others = {name_of(end, start["connection"]) for end in ends if any(end[k] != start[k] for k in own)}
+        if others:
+            yield styled(f"Joined or compared with {', '.join(sorted(others))}.", dim=True)
+    if walk["cut"]:
+        yield styled(f"Stopped at the {walk['cut']} limit; there is more.", "yellow")

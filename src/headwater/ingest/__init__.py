@@ -1,0 +1,1 @@
+"""Runs sources, against a store (`scan`) or without one (`parse`). Import its modules one by one."""

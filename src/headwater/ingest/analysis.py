@@ -1,0 +1,74 @@
+"""Running the SQL engine, on several cores when that pays."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager
+from functools import partial
+
+from headwater.model import Findings, HeadwaterError, Reading
+from headwater.sql import analyse_scripts
+from headwater.sql.script import Script, Surroundings
+
+# Told the stage, how much of it is done, and its size if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+# Starting a worker costs about as much as analysing this much SQL.
+CHARACTERS_PER_WORKER = 750_000
+
+
+def quiet(_stage: str, _done: int, _total: int | None) -> None:
+    """The `Progress` of a caller that shows none."""
+
+
+def script_of(reading: Reading) -> Script:
+    origin = reading.origin
+    return Script(
+        origin.locator, reading.text or "", reading.dialect, origin.name, reading.database, reading.schema
+    )
+
+
+def analyse(
+    scripts: Sequence[Script],
+    surroundings: Surroundings | None = None,
+    *,
+    jobs: int | None = 1,
+    progress: Progress = quiet,
+) -> dict[str, Findings]:
+    """`jobs` is the most processes to use; None is one for each core."""
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress("Analysing", done, max(done, len(scripts)))
+
+    advance(0)
+    with _workers(scripts, jobs) as executor:
+        return analyse_scripts(scripts, surroundings, executor=executor, progress=advance)
+
+
+@contextmanager
+def _workers(scripts: Sequence[Script], jobs: int | None) -> Iterator[Executor | None]:
+    worthwhile = sum(len(script.text) for script in scripts) // CHARACTERS_PER_WORKER
+    count = min(jobs or _cores(), len(scripts), worthwhile)
+    if count < 2:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Spawned, since forking is unsafe beside the threads of a server or a progress bar.
+    leave_interrupts_to_us = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(count, get_context("spawn"), leave_interrupts_to_us)
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise HeadwaterError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

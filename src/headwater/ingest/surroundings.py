@@ -1,0 +1,117 @@
+"""Analysing a harvest against what its connection already holds."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from headwater.ingest.analysis import Progress, analyse, script_of
+from headwater.model import Declaration, Findings, OriginType, Reading
+from headwater.sources import Harvest
+from headwater.sql import ENGINE_VERSION
+from headwater.sql.script import Script
+from headwater.store import OriginState, Snapshot
+
+Declared = list[tuple[str, Declaration]]
+
+# The engine discards what a script declared before when it reads that script again. Under this suffix,
+# the declaration of a statement that no longer parses survives, so that its readers keep their lineage.
+_KEPT = " (last good)"
+
+
+def resolve(
+    snapshot: Snapshot, connection: str, harvest: Harvest, *, jobs: int | None, progress: Progress
+) -> list[Reading]:
+    """Every reading to store: the harvest's, and those of stored scripts that now resolve differently."""
+    stored = StoredSurroundings(snapshot, connection, harvest)
+    waiting = [*stored.dependants(stored.redeclared_names()), *stored.outdated()]
+    deleted = [Script(origin.locator, "", stored.dialect_of(origin.locator)) for origin in harvest.removed]
+    scripts = {s.id: s for s in (*waiting, *map(script_of, harvest.scripts), *deleted) if s.dialect}
+    found = analyse(list(scripts.values()), stored, jobs=jobs, progress=progress) if scripts else {}
+    if stored.keep_unread_declarations(found):
+        found = analyse(list(scripts.values()), stored, jobs=jobs, progress=progress)
+    analysed = [
+        replace(stored.scripts[locator], findings=findings, engine=ENGINE_VERSION)
+        for locator, findings in sorted(found.items())
+        if locator in stored.scripts
+    ]
+    return [*harvest.readings, *analysed]
+
+
+class StoredSurroundings:
+    """A connection as it will be once the harvest's complete readings are stored."""
+
+    def __init__(self, snapshot: Snapshot, connection: str, harvest: Harvest) -> None:
+        self._snapshot = snapshot
+        self._connection = connection
+        self._states = {state.origin.locator: state for state in snapshot.origins(connection)}
+        #: Readings with SQL, by locator: the harvest's, and stored ones once they have been asked for.
+        self.scripts = {reading.origin.locator: reading for reading in harvest.scripts}
+        self._complete = [r for r in harvest.readings if r.origin.connection == connection]
+        self._replaced = {
+            r.origin.locator for r in self._complete if not (r.accumulate or r.findings.partly_unread)
+        }
+        self._replaced.update(o.locator for o in harvest.removed if not self.dialect_of(o.locator))
+        self._harvested = {*self.scripts, *(r.origin.locator for r in self._complete)}
+        self._harvested.update(origin.locator for origin in harvest.removed)
+        self._extra: dict[str, Declared] = defaultdict(list)
+        for reading in self._complete:
+            for declaration in reading.findings.declarations:
+                self._extra[declaration.name.bare].append((reading.origin.locator, declaration))
+
+    def declarations(self, names: Collection[str]) -> Declared:
+        # Hand-made nodes are left out: what SQL means must not depend on what somebody drew.
+        found = [
+            definition
+            for definition in self._snapshot.definitions_named(self._connection, names)
+            if definition.origin.type is OriginType.AUTO and definition.origin.locator not in self._replaced
+        ]
+        fresh = {definition.declaration.name for definition in found if not definition.stale}
+        stored = [
+            (d.origin.locator, d.declaration) for d in found if not (d.stale and d.declaration.name in fresh)
+        ]
+        return stored + [entry for name in names for entry in self._extra.get(name, ())]
+
+    def declared_by(self, script_ids: Collection[str]) -> Declared:
+        found = self._snapshot.definitions_by(self._connection, script_ids)
+        return [(definition.origin.locator, definition.declaration) for definition in found]
+
+    def dependants(self, names: Collection[str]) -> list[Script]:
+        return self._stored_scripts(self._snapshot.dependants(self._connection, names)) if names else []
+
+    def outdated(self) -> list[Script]:
+        """Scripts that another version of the engine analysed."""
+        return self._stored_scripts(s for s in self._states.values() if s.engine not in (0, ENGINE_VERSION))
+
+    def dialect_of(self, locator: str) -> str:
+        return self._states[locator].dialect if locator in self._states else ""
+
+    def redeclared_names(self) -> set[str]:
+        """The names that sources other than scripts now declare differently."""
+        before: dict[str, Declared] = defaultdict(list)
+        for entry in self.declared_by(self._replaced):
+            before[entry[1].name.bare].append(entry)
+        return {
+            name for name in before.keys() | self._extra.keys() if before.get(name) != self._extra.get(name)
+        }
+
+    def keep_unread_declarations(self, found: Mapping[str, Findings]) -> bool:
+        """Put back what partly unread scripts declared and nobody declares now; say if there is any."""
+        unread = [locator for locator, findings in found.items() if findings.partly_unread]
+        declared = {declaration.name for findings in found.values() for declaration in findings.declarations}
+        lost = [entry for entry in self.declared_by(unread) if entry[1].name not in declared]
+        others = self.declarations({declaration.name.bare for _, declaration in lost})
+        declared.update(declaration.name for locator, declaration in others if locator not in found)
+        kept = [entry for entry in lost if entry[1].name not in declared]
+        for locator, declaration in kept:
+            self._extra[declaration.name.bare].append((locator + _KEPT, declaration))
+        return bool(kept)
+
+    def _stored_scripts(self, states: Iterable[OriginState]) -> list[Script]:
+        wanted = [state for state in states if state.origin.locator not in self._harvested]
+        unloaded = {state.id: state for state in wanted if state.origin.locator not in self.scripts}
+        for origin_id, text in self._snapshot.texts(unloaded).items():
+            state = unloaded[origin_id]
+            self.scripts[state.origin.locator] = Reading(
+                state.origin, Findings(), state.digest, state.dialect, state.database, state.schema, text
+            )
+        return [script_of(self.scripts[s.origin.locator]) for s in wanted if s.origin.locator in self.scripts]
