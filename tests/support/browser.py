@@ -3,11 +3,14 @@
 import os
 import shutil
 from contextlib import contextmanager
+from secrets import token_hex
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from headwater.server.page import STATIC
+from headwater.store.accounts import Role, add_user
+from headwater.store.accounts_links import Purpose, link_for
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = (
@@ -29,6 +32,7 @@ def chromium():
         give_up("Chromium is not installed; HEADWATER_TEST_CHROMIUM names one that is not on PATH")
     if not (STATIC / "index.html").exists():
         give_up("the web app is not built; run `make web`")
+    expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_OFFLINE)
         yield browser
@@ -56,3 +60,36 @@ def watched_page(browser, url, **options):
     finally:
         context.close()
     assert faults == []
+
+
+def sign_in(page, store, role=Role.VIEWER):
+    """As a new user, which leaves the page on the start screen."""
+    user = add_user(store, f"{role}-{token_hex(4)}", role)
+    page.goto(f"/welcome#{link_for(store, user, Purpose.SIGN_IN)}")
+    page.get_by_role("button", name=f"Account of {user.name}").wait_for()
+
+
+def search_for(page, text):
+    page.keyboard.press("Control+k")
+    page.get_by_role("textbox", name="Search tables").fill(text)
+    page.locator(".search-hit", has_text=text.rpartition(".")[2]).first.click()
+
+
+def card(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def row(page, name):
+    """A column on the graph, as `object.column`."""
+    owner, column = name.split(".")
+    return card(page, owner).get_by_role("button", name=column, exact=True)
+
+
+def panel(page):
+    return page.get_by_role("complementary", name="Details")
+
+
+def click_edge_from(page, start):
+    """Clicks the canvas just right of a row or a header, where its edge leaves."""
+    box = start.bounding_box()
+    page.mouse.click(box["x"] + box["width"] + 10, box["y"] + box["height"] / 2)

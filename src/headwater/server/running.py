@@ -14,10 +14,8 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
 class Server:
-    """Takes the port at once: a link printed from `url` works even if it is opened before `run`."""
-
-    def __init__(self, store: Store, settings: Settings, host: str, port: int) -> None:
-        self._socket = _listen(host, port)
+    def __init__(self, store: Store, settings: Settings, host: str, listener: socket.socket) -> None:
+        self._socket = listener
         name = "localhost" if host in _EVERY_ADDRESS else host
         self.url = f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}"
         app = create_app(
@@ -33,19 +31,17 @@ class Server:
         self._uvicorn.should_exit = True
 
 
-class PortTakenError(HeadwaterError):
-    pass
-
-
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, or_any: bool = False) -> socket.socket:
+    """Takes the port before the app runs, so that a printed link works however soon it is opened."""
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise PortTakenError(f"port {port} is in use; choose another with --port") from None
-        raise HeadwaterError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        if error.errno != errno.EADDRINUSE:
+            raise HeadwaterError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        if or_any:
+            return listen(host, 0)
+        raise HeadwaterError(f"port {port} is in use; choose another with --port") from None
     # asyncio sets this only on sockets that it made; without it, a small answer waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

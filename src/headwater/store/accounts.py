@@ -32,6 +32,13 @@ class Role(StrEnum):
     ADMIN = "admin"
     INGEST = "ingest"
 
+    @classmethod
+    def named(cls, name: str) -> "Role":
+        try:
+            return cls(name.strip().lower().replace("-", "_"))
+        except ValueError:
+            raise HeadwaterError(f"there is no role {name!r}; the roles are {', '.join(cls)}") from None
+
     def includes(self, other: "Role") -> bool:
         """Each role includes those before it. `ingest` stands apart, and only `admin` includes it."""
         if Role.INGEST in (self, other):

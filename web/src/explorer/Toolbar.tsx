@@ -32,11 +32,15 @@ export function Toolbar({ graph, scene }: { graph: LoadedGraph; scene: Scene }) 
       <Button
         {...quiet}
         leftSection={<ChevronsUpDown size={14} />}
-        onClick={() => set({ open: [...scene.cards.keys()] })}
+        onClick={() => set({ all: true, open: [], shut: [] })}
       >
         Open all
       </Button>
-      <Button {...quiet} leftSection={<ChevronsDownUp size={14} />} onClick={() => set({ open: [] })}>
+      <Button
+        {...quiet}
+        leftSection={<ChevronsDownUp size={14} />}
+        onClick={() => set({ all: undefined, open: [], shut: [] })}
+      >
         Close all
       </Button>
       <FilterMenu graph={graph} button={quiet} />

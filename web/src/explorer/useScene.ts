@@ -11,7 +11,7 @@ import { FIRST_IMPACT_DEPTH, filtersOf, type View } from "./view";
 
 /** Runs the pipeline, repeating only the stages whose input has changed. */
 export function useScene(graph: LoadedGraph, view: View, { asset, edge }: Selection) {
-  const { hide, hideConnections, hideSchemas, indirect, open } = view;
+  const { hide, hideConnections, hideSchemas, indirect, open, all, shut } = view;
   const visible = useMemo(
     () => applyFilters(graph, filtersOf({ hide, hideConnections, hideSchemas, indirect })),
     [graph, hide, hideConnections, hideSchemas, indirect],
@@ -47,8 +47,9 @@ export function useScene(graph: LoadedGraph, view: View, { asset, edge }: Select
     const shown = [path, edge && pinned].filter((each) => each !== null);
     const revealed = new Set(shown.flatMap((each) => [...each.assets]));
     const traced = new Set(shown.flatMap((each) => [...each.relations]));
-    return buildScene(visible, arrangement, { expanded: new Set(open), finds, unabridged, revealed }, traced);
-  }, [visible, arrangement, open, finds, unabridged, path, edge, pinned]);
+    const expanded = new Set(all ? [...visible.objects.keys()].filter((id) => !shut?.includes(id)) : open);
+    return buildScene(visible, arrangement, { expanded, finds, unabridged, revealed }, traced);
+  }, [visible, arrangement, open, all, shut, finds, unabridged, path, edge, pinned]);
 
   return {
     scene,

@@ -21,12 +21,15 @@ export function useViewActions() {
           from,
           to,
           closed: undefined,
-          open: [...new Set([...(view.open ?? []), ...expand])],
+          ...(view.all
+            ? { shut: view.shut?.filter((id) => !expand.includes(id)) }
+            : { open: [...new Set([...(view.open ?? []), ...expand])] }),
         })),
       leaveEdge: () => change(() => noEdge),
       closePanel: () => change(() => ({ ...noEdge, closed: true })),
       clearSelection: () => change(() => ({ ...noEdge, select: undefined })),
-      toggleCard: (id: Id) => change((view) => ({ open: toggled(view.open, id) })),
+      toggleCard: (id: Id) =>
+        change((view) => (view.all ? { shut: toggled(view.shut, id) } : { open: toggled(view.open, id) })),
     };
   }, [navigate]);
 }

@@ -21,6 +21,9 @@ export interface View {
   closed?: true;
   /** Expanded cards. */
   open?: Id[];
+  /** After "Open all", every card is expanded but those in `shut`: a list of them all is too long for a URL. */
+  all?: true;
+  shut?: Id[];
   /** How far impact is followed. */
   depth?: number;
   hide?: EdgeType[];
@@ -48,6 +51,8 @@ export function parseView(search: Record<string, unknown>): View {
     tab: TABS.find((tab) => tab === search.tab && tab !== "overview"),
     closed: search.closed === true || undefined,
     open: listOrNone(search.open, isId),
+    all: search.all === true || undefined,
+    shut: listOrNone(search.shut, isId),
     depth: idOrNone(search.depth),
     hide: listOrNone(search.hide, isEdgeType),
     hideConnections: listOrNone(search.hideConnections, isText),

@@ -1,7 +1,7 @@
 /** A read-only statement. It is the only user of CodeMirror, and is loaded when first shown. */
 import { sql } from "@codemirror/lang-sql";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Text } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
@@ -16,13 +16,25 @@ const colours = HighlightStyle.define([
 ]);
 
 const look = EditorView.theme({
-  "&": { maxHeight: "420px", fontSize: "11.5px" },
+  "&": { maxHeight: "var(--sql-height)", fontSize: "11.5px" },
   ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "18px", fontVariantLigatures: "none" },
   ".cm-gutters": { border: "0", background: "var(--surface)", color: "var(--muted)" },
   ".sql-marked": { background: "var(--lit-wash)", boxShadow: "inset 2px 0 var(--lit)" },
 });
 
 const MARK = Decoration.line({ class: "sql-marked" });
+
+const DEEPEST_HANG = 16;
+
+/** A wrapped line continues under its own start rather than at the margin. */
+function hangingIndents(doc: Text) {
+  return Array.from({ length: doc.lines }, (_, index) => {
+    const { from, text } = doc.line(index + 1);
+    const hang = Math.min(text.search(/[^ ]|$/) + 2, DEEPEST_HANG);
+    const style = `text-indent: -${hang}ch; padding-left: calc(${hang}ch + 6px)`;
+    return Decoration.line({ attributes: { style } }).range(from);
+  });
+}
 
 interface Props {
   text: string;
@@ -55,6 +67,7 @@ export default function SqlView({ text, firstLine, marked }: Props) {
             true,
           ),
         ),
+        EditorView.decorations.of(Decoration.set(hangingIndents(doc))),
         lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) }),
         sql(),
         syntaxHighlighting(colours),
