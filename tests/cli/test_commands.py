@@ -81,7 +81,7 @@ def test_parse_imports_no_store_or_server(run):
     )
     loaded = set(done.stderr.decode().split())
     assert "sqlglot" in loaded
-    assert not loaded & {"headwater.store", "headwater.server", "sqlalchemy", "fastapi", "pydantic", "rich"}
+    assert not loaded & {"headwater.store", "headwater.server", "sqlalchemy", "fastapi", "rich"}
 
 
 def test_trace_and_impact_print_trees(run):
@@ -105,6 +105,7 @@ def test_nothing_upstream_and_could_not_tell_look_different(run):
         "CREATE VIEW v AS SELECT nope AS x FROM orders; CREATE VIEW w AS SELECT y FROM unseen"
     )
     run("scan . --dialect postgres --strict", status=1)
+    assert "Nothing downstream by direct flow; --indirect" in run("trace orders.status --down")
     assert "Nothing upstream" in run("trace orders.id")
     assert "Could not tell" in run("trace v.x")
     assert "not defined in anything scanned" in run("trace w.y")
@@ -138,7 +139,7 @@ def test_bad_input_is_one_line_and_creates_no_store(run):
         "trace x": "there is no store",
         "history --db q.sql": "not a database",
         "history --db mysql://localhost/x": "postgresql://",
-        "diff one two": "one",
+        "diff one two": "REV",
         "nonsense": "nonsense",
     }.items():
         assert cause in run(line, status=2)

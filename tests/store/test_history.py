@@ -1,8 +1,8 @@
 import pytest
 
-from headwater.model import Method, Statement
+from headwater.model import Kind, Method, Statement
 from headwater.store import NotFoundError, UndoRefusedError
-from tests.support.findings import edges, flow, say
+from tests.support.findings import edges, flow, say, table, write
 
 
 def test_diff_goes_either_way(store):
@@ -73,3 +73,16 @@ def test_a_relation_goes_with_its_last_reference(store):
     assert edges(store) == {}
     say(store, "b.sql", flow("t/a", "v/a"))
     assert list(edges(store)) == ["t.a > v.a"]
+
+
+def test_a_hand_edit_can_be_read_back_changed_and_applied(store):
+    nodes = (table("Board", "tile", Kind.DASHBOARD), table("etl:job", kind=Kind.PIPELINE))
+    say(
+        store, "batch", *nodes, flow("dw:s.t/a", "Board/tile"), flow("etl:job", "Board"), method=Method.MANUAL
+    )
+    with store.read() as snapshot:
+        edit = snapshot.hand_made(snapshot.origins()[0].id)
+    assert write(store, edit) is None
+    edit.findings.references.pop()
+    write(store, edit)
+    assert list(edges(store)) == ["s.t.a > Board.tile"]

@@ -36,15 +36,15 @@ def trace(
     """Show where a column or an object comes from."""
     with headwater.open_store(db, create=False) as store:
         walk = headwater.trace(store, name, down=down, indirect=indirect, depth=depth, as_of=as_of)
-    _show_walk(walk, json=json, upstream=not down)
+    _show_walk(walk, json=json, upstream=not down, direct_only=not indirect)
 
 
 @app.command()
 def impact(name: Name, depth: Depth = None, as_of: AsOf = None, db: Db = None, json: Json = False) -> None:
-    """Show everything that a change to a column or an object can reach."""
+    """Show everything that a change can reach, and why."""
     with headwater.open_store(db, create=False) as store:
         walk = headwater.impact(store, name, depth=depth, as_of=as_of)
-    _show_walk(walk, json=json, upstream=False)
+    _show_walk(walk, json=json, upstream=False, direct_only=False)
 
 
 @app.command()
@@ -93,11 +93,11 @@ def _check_connection(snapshot: "Snapshot", name: str | None) -> None:
         raise headwater.HeadwaterError(f"there is no connection named {name}; the store has {known}")
 
 
-def _show_walk(walk: Document, *, json: bool, upstream: bool) -> None:
+def _show_walk(walk: Document, *, json: bool, upstream: bool, direct_only: bool) -> None:
     if json:
         show_json(walk)
         return
-    show(walk_lines(walk, upstream=upstream))
+    show(walk_lines(walk, upstream=upstream, direct_only=direct_only))
     warn_of(walk["problems"])
     if elsewhere := walk["problems_elsewhere"]:
         warn(f"{count(elsewhere, 'problem')} elsewhere in the store may hide more; see `headwater problems`.")

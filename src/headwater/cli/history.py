@@ -40,7 +40,7 @@ def diff(
     db: Db = None,
     json: Json = False,
 ) -> None:
-    """Show the relations, objects and columns that differ between two revisions."""
+    """Show what differs between two revisions."""
     from headwater.lineage.documents import difference_document
 
     with open_store(db, create=False) as store, store.read(old) as before, store.read(new) as after:

@@ -10,7 +10,7 @@ _REASON_COLOURS = {"value": "red", "rows": "yellow", "key": "magenta", "possible
 _DEEPEST_INDENT = 160
 
 
-def walk_lines(walk: Document, *, upstream: bool) -> Iterator[str]:
+def walk_lines(walk: Document, *, upstream: bool, direct_only: bool) -> Iterator[str]:
     """Each node once, under the one that it was reached from, with the statement that links them."""
     start, nodes = walk["start"], walk["nodes"]
     relations = {relation["id"]: relation for relation in walk["relations"]}
@@ -20,11 +20,10 @@ def walk_lines(walk: Document, *, upstream: bool) -> Iterator[str]:
         # Columns that are reached only because their whole object is are implied by its line.
         if node["via"] or node["id"] in parents:
             children[node["parent_id"]].append(node)
-    troubled = {(problem["connection"], problem["object"], problem["column"]) for problem in walk["problems"]}
+    troubled = _troubled(walk)
 
     def notes(node: Document) -> Iterator[str]:
-        owner = (node["connection"], node["object"])
-        if (*owner, None) in troubled or (*owner, node["column"]) in troubled:
+        if node["id"] in troubled:
             yield styled("[incomplete: see the problems below]", "yellow")
         elif upstream and not node["declared"] and node["id"] not in parents:
             yield styled("[not defined in anything scanned]", "yellow")
@@ -48,10 +47,22 @@ def walk_lines(walk: Document, *, upstream: bool) -> Iterator[str]:
             stack.append(
                 (child, indent + ("├── " if number else "└── "), indent + ("│   " if number else "    "))
             )
-    yield from _closing_lines(walk, upstream)
+    yield from _closing_lines(walk, upstream, direct_only, start["id"] in troubled)
 
 
-def _closing_lines(walk: Document, upstream: bool) -> Iterator[str]:
+def _troubled(walk: Document) -> set[int]:
+    """The nodes with a problem of their own, of their whole object, or of any of their columns."""
+    columns: dict[int, set[str | None]] = defaultdict(set)
+    for problem in walk["problems"]:
+        columns[problem["object_id"]].add(problem["column"])
+    return {
+        node["id"]
+        for node in (walk["start"], *walk["nodes"])
+        if node["id"] in columns or columns.get(node["object_id"], set()) & {None, node["column"]}
+    }
+
+
+def _closing_lines(walk: Document, upstream: bool, direct_only: bool, troubled: bool) -> Iterator[str]:
     nodes, start = walk["nodes"], walk["start"]
     direction = "upstream" if upstream else "downstream"
     yield ""
@@ -62,10 +73,12 @@ def _closing_lines(walk: Document, upstream: bool) -> Iterator[str]:
         split = ", ".join(f"{reasons[reason]:,} {reason}" for reason in _REASON_COLOURS if reasons[reason])
         tally = f", {count(len(columns), 'column')}" if columns else ""
         yield f"{count(objects, 'object')}{tally}{f' ({split})' if split else ''} {direction}."
-    elif walk["problems"] or (upstream and not start["declared"]):
+    elif upstream and (troubled or not start["declared"]):
         yield styled(f"Could not tell what is {direction}.", "yellow")
     elif not walk["cut"]:
-        yield f"Nothing {direction}."
+        yield f"Nothing {direction}" + (
+            " by direct flow; --indirect adds filters and joins." if direct_only else "."
+        )
     if related := walk["related"]:
         ends = (relation[end] for relation in related for end in ("source", "target"))
         own = ("object", "column") if start["column"] else ("object",)

@@ -1,7 +1,7 @@
 """Analysing a harvest against what its connection already holds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from headwater.ingest.analysis import Progress, analyse, script_of
@@ -13,10 +13,6 @@ from headwater.store import OriginState, Snapshot
 
 Declared = list[tuple[str, Declaration]]
 
-# The engine discards what a script declared before when it reads that script again. Under this suffix,
-# the declaration of a statement that no longer parses survives, so that its readers keep their lineage.
-_KEPT = " (last good)"
-
 
 def resolve(
     snapshot: Snapshot, connection: str, harvest: Harvest, *, jobs: int | None, progress: Progress
@@ -27,8 +23,6 @@ def resolve(
     deleted = [Script(origin.locator, "", stored.dialect_of(origin.locator)) for origin in harvest.removed]
     scripts = {s.id: s for s in (*waiting, *map(script_of, harvest.scripts), *deleted) if s.dialect}
     found = analyse(list(scripts.values()), stored, jobs=jobs, progress=progress) if scripts else {}
-    if stored.keep_unread_declarations(found):
-        found = analyse(list(scripts.values()), stored, jobs=jobs, progress=progress)
     analysed = [
         replace(stored.scripts[locator], findings=findings, engine=ENGINE_VERSION)
         for locator, findings in sorted(found.items())
@@ -93,18 +87,6 @@ class StoredSurroundings:
         return {
             name for name in before.keys() | self._extra.keys() if before.get(name) != self._extra.get(name)
         }
-
-    def keep_unread_declarations(self, found: Mapping[str, Findings]) -> bool:
-        """Put back what partly unread scripts declared and nobody declares now; say if there is any."""
-        unread = [locator for locator, findings in found.items() if findings.partly_unread]
-        declared = {declaration.name for findings in found.values() for declaration in findings.declarations}
-        lost = [entry for entry in self.declared_by(unread) if entry[1].name not in declared]
-        others = self.declarations({declaration.name.bare for _, declaration in lost})
-        declared.update(declaration.name for locator, declaration in others if locator not in found)
-        kept = [entry for entry in lost if entry[1].name not in declared]
-        for locator, declaration in kept:
-            self._extra[declaration.name.bare].append((locator + _KEPT, declaration))
-        return bool(kept)
 
     def _stored_scripts(self, states: Iterable[OriginState]) -> list[Script]:
         wanted = [state for state in states if state.origin.locator not in self._harvested]

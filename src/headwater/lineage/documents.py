@@ -20,7 +20,12 @@ def end_document(asset: Asset) -> Document:
 
 
 def asset_document(asset: Asset) -> Document:
-    return {**end_document(asset), "kind": asset.kind.value, "declared": asset.declared}
+    return {
+        **end_document(asset),
+        "kind": asset.kind.value,
+        "object_id": asset.object_id,
+        "declared": asset.declared,
+    }
 
 
 def relation_documents(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from headwater.model import FLOW_TYPES, SUBTYPE_STRENGTH
+from headwater.model import FLOW_TYPES, SUBTYPE_STRENGTH, RelationType
 from headwater.store import Asset, Definition, Evidence, Relation, Snapshot
 
 
@@ -25,13 +25,22 @@ def relations_into(snapshot: Snapshot, target: Asset, source: Asset | None = Non
     if source is None:
         found = snapshot.relations_at("target", [target.id], whole_objects=target.is_object, types=FLOW_TYPES)
     else:
+        backward = _between(snapshot, target, source)
         found = [
-            relation
-            for relation in snapshot.relations_between([source.object_id or 0], [target.object_id or 0])
-            if (source.is_object or relation.source_id == source.id)
-            and (target.is_object or relation.target_id == target.id)
+            *{*_between(snapshot, source, target), *(r for r in backward if r.type is RelationType.RELATED)}
         ]
-    return sorted(found, key=lambda relation: (-SUBTYPE_STRENGTH[relation.subtype], relation.target_id))
+    return sorted(
+        found, key=lambda relation: (-SUBTYPE_STRENGTH[relation.subtype], relation.target_id, relation.id)
+    )
+
+
+def _between(snapshot: Snapshot, source: Asset, target: Asset) -> list[Relation]:
+    return [
+        relation
+        for relation in snapshot.relations_between([source.object_id or 0], [target.object_id or 0])
+        if (source.is_object or relation.source_id == source.id)
+        and (target.is_object or relation.target_id == target.id)
+    ]
 
 
 def passages(

@@ -24,6 +24,7 @@ from headwater.store.rows import (
     compact,
     dump_declaration,
     load_rows,
+    spellings_in,
 )
 from headwater.store.tables import declarations, indexed, origins, statements
 
@@ -64,10 +65,6 @@ def mentions_of(rows: OriginRows, spellings: Mapping[int, Spelling]) -> list[Men
             text = compact([shown, {key: spelled[key] for key in keys if key is not None}])
             mentions.append(MentionRow(name_id, kind, text))
     return mentions
-
-
-def spellings_in(rows: OriginRows) -> dict[int, Spelling]:
-    return {row.name_id: Spelling.load(row.kind, row.spelling) for row in rows.mentions}
 
 
 def _names_in(reading: Reading) -> Iterator[ObjectName]:

@@ -144,6 +144,10 @@ class Spelling(NamedTuple):
         return cls(kind, tuple(shown), spelled)
 
 
+def spellings_in(rows: OriginRows) -> dict[int, Spelling]:
+    return {row.name_id: Spelling.load(row.kind, row.spelling) for row in rows.mentions}
+
+
 def dump_declaration(declaration: Declaration) -> str:
     steps = [
         [old and [old.key, old.shown], new and _dump_column(new)] for old, new in declaration.alterations

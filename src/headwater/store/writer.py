@@ -11,14 +11,14 @@ from headwater.store import undo
 from headwater.store.backing import Backing
 from headwater.store.change import Change
 from headwater.store.database import Database, columns, live
-from headwater.store.encoding import encode, mentions_of, spellings_in
+from headwater.store.encoding import encode, mentions_of
 from headwater.store.families import names_merged_with
 from headwater.store.placement import Placement
 from headwater.store.reads import Snapshot
 from headwater.store.records import NotFoundError, Revision
 from headwater.store.registry import Registry
 from headwater.store.replacement import Replacement, replace_rows
-from headwater.store.rows import OriginRows, ReferenceRow, load_rows
+from headwater.store.rows import OriginRows, ReferenceRow, load_rows, spellings_in
 from headwater.store.tables import (
     connections,
     names,

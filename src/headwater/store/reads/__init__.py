@@ -1,6 +1,7 @@
 """Reads, all at one revision."""
 
 from headwater.store.reads.assets import AssetReads
+from headwater.store.reads.findings import FindingsReads
 from headwater.store.reads.history import HistoryReads
 from headwater.store.reads.origins import OriginReads
 from headwater.store.reads.problems import ProblemReads
@@ -8,5 +9,7 @@ from headwater.store.reads.relations import RelationReads
 from headwater.store.reads.search import SearchReads
 
 
-class Snapshot(SearchReads, HistoryReads, AssetReads, RelationReads, OriginReads, ProblemReads):
+class Snapshot(
+    SearchReads, HistoryReads, FindingsReads, AssetReads, RelationReads, OriginReads, ProblemReads
+):
     """The store as it was at `revision`. Get one from `Store.read`."""
