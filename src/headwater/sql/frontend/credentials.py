@@ -21,9 +21,10 @@ _HINTS = (
     "conn",
     "openrowset",
     "sig=",
+    "login",
 )
 _KEY = (
-    r"(?:password|passwd|passphrase|pwd|secret|token|credentials?|"
+    r"(?:password|passwd|passphrase|pwd|secret(?:_string)?|token|credentials?|"
     r"(?:secret|access|private|master|api|account|symmetric|encryption|sas)[_.-]?key(?:[_.]?id)?|key_id|"
     r"aws_key|connection_?string|key_source)"
 )
@@ -55,8 +56,11 @@ _SECRET_POSITIONS = {
     "s3cluster": (2, 3),
     "azureblobstorage": (4,),
     "redis": (2, 4),
+    "sp_addlinkedsrvlogin": (4,),
+    "sp_addlogin": (1,),
+    "sp_password": (0, 1),
 }
-_CALL = re.compile(r"(\w+)\s*\([^()]*\Z")
+_CALL = re.compile(r"\b(\w+(?=\s*\()|sp_\w+)\s*\(?[^()]*\Z", re.I)
 _FORMAT = re.compile(r"(?:csv|tsv|json|parquet|orc|avro|arrow|native|tabsep|auto|gzip)[a-z]*|\w+ \w+.*", re.I)
 
 
@@ -70,7 +74,7 @@ def without_credentials(text: str, lexicon: Lexicon, quoting: int = 0) -> str:
         code, quoted = text[position : found.start()], found[0]
         if found.lastgroup == "unclosed":
             break
-        if opened := _CALL.search(code[-_CONTEXT:]) if "(" in code else None:
+        if opened := _CALL.search(code[-_CONTEXT:]) if "(" in code or "sp_" in code else None:
             call, argument = opened[1].lower(), opened[0].count(",")
         else:
             call, argument = "" if ")" in code else call, argument + code.count(",")
@@ -119,7 +123,7 @@ def _is_secret_argument(call: str, argument: int, code: str, quoted: str) -> boo
         return code.strip() == ";"
     if argument not in _SECRET_POSITIONS.get(call, ()):
         return False
-    if call in ("mysql", "postgresql", "mongodb", "remote", "remotesecure"):
+    if call.startswith(("mysql", "postgresql", "mongodb", "remote", "sp_")):
         return True
     return not _FORMAT.fullmatch(quoted[1:-1])
 
@@ -128,6 +132,8 @@ def _ends(quoted: str) -> int:
     """The length of the quote at each end."""
     if quoted[0] == "$":
         return quoted.index("$", 1) + 1
+    if quoted[0] + quoted[1] + quoted[-2] in ("'[]", "'{}", "'()", "'<>") and len(quoted) > 3:
+        return 2  # Oracle's q'[...]', or as good as one
     return 3 if len(quoted) >= 6 and quoted[:3] == quoted[-3:] == '"""' else 1
 
 
@@ -175,4 +181,4 @@ def _in_string(quoted: str, lexicon: Lexicon, quoting: int) -> str:
     masked = without_credentials(plain, lexicon, quoting + 1)
     if quote[0] != "$" or "\n" not in content:
         masked = _in_prose(masked)
-    return quoted if masked == plain else quote + masked.replace(quote, escaped) + quote
+    return quoted if masked == plain else quote + masked.replace(quote, escaped) + quoted[-size:]

@@ -14,6 +14,7 @@ from headwater.sql.program import Passage
 _WINDOW = 1 << 19
 _WINDOW_AFTER_DAMAGE = 1 << 9
 _RESCANS = 8  # times that the whole text may be searched for closing quotes that are not there
+_GLUED = re.compile(r"(?!(?:AS|LANGUAGE|USING|INTO|FROM)\b)[\w%]", re.I)
 # Where a statement most likely ends, judged without knowing what is quoted.
 _LIKELY_END = re.compile(r";(?=[ \t]*+(?:--.*)?$)|^[ \t]*+(?:GO|/)[ \t]*+$", re.I | re.M)
 
@@ -108,14 +109,17 @@ class Cursor:
             del self.tokens[: self.at], self.kinds[: self.at]
             self.at = 0
 
-    def close_runaway_quote(self, start: int, end: int) -> int | None:
+    def close_runaway_quote(self, start: int, end: int, only_if_glued: bool) -> int | None:
         """If a quote in the span swallows what looks like a statement's end, read on from there.
 
+        A glued quote runs straight into a word: it was most likely the opening of the next string.
         Returns the index of the cut token, which is then the last of its statement.
         """
         for index in range(start, end):
             token = self.tokens[index]
             if token.token_type in QUOTED and self.text[token.start] != "$":
+                if only_if_glued and not _GLUED.match(self.text, token.end + 1):
+                    continue
                 likely_end = _LIKELY_END.search(self.text, token.start, token.end + 1)
                 if likely_end and likely_end.end() < token.end:
                     del self.tokens[index:], self.kinds[index:]

@@ -4,9 +4,9 @@ from sqlglot import exp
 from sqlglot.tokens import TokenType
 
 from headwater.sql.frontend import loads
-from headwater.sql.frontend.outline import Outline, Tokens, split
+from headwater.sql.frontend.outline import Found, Outline, Tokens, split
 from headwater.sql.frontend.piece import Piece, variable, variables
-from headwater.sql.frontend.repairs import without_pseudo_values
+from headwater.sql.frontend.repairs import plain_write, without_pseudo_values
 from headwater.sql.program import Plain, Step, Variable
 
 FIRST_WORDS = frozenset(
@@ -29,7 +29,10 @@ FIRST_WORDS = frozenset(
 TARGET = "[:] {name|@ _} {() | lbracket ... rbracket | . _}*"
 INTO = f"{{INTO | BULK COLLECT INTO}} [STRICT] <targets: {TARGET} {{, {TARGET}}}*>"
 
+_WRITES = frozenset({"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT"})
+_CHANGES = frozenset({TokenType.DELETE, TokenType.UPDATE, TokenType.MERGE})
 _INTO_VARIABLES = frozenset({"oracle", "snowflake", "mysql", "teradata"})  # and PL/pgSQL
+_ALIASED_INSERT = "INSERT INTO <table> {!VALUES|SELECT|PARTITION|SUBPARTITION} <alias> <columns: ()> {VALUES|SELECT|WITH|()}"
 _OUTPUT = (
     "OUTPUT <items: _ ...> [INTO <table> [<columns: ()>] [OUTPUT _ ...]]"
     " <next: $ | FROM | WHERE | VALUES | DEFAULT VALUES | SELECT | OPTION>"
@@ -37,6 +40,16 @@ _OUTPUT = (
 
 
 def read(piece: Piece, kinds: list[TokenType], in_routine: bool) -> Step:
+    first = piece.word(0)
+    if first in _WRITES:
+        piece = piece.part(plain_write(piece.tokens, piece.lexicon))
+    elif (
+        first == "WITH"
+        and not _CHANGES.isdisjoint(kinds)
+        and (found := piece.outline.search("() <write: DELETE|UPDATE|MERGE>"))
+    ):
+        verb = found.span("write")[0]
+        piece = piece.part(piece.tokens[:verb] + plain_write(piece.tokens[verb:], piece.lexicon))
     tokens, family = piece.tokens, piece.family
     if family == "tsql":
         return _read_tsql(piece, kinds)
@@ -44,10 +57,25 @@ def read(piece: Piece, kinds: list[TokenType], in_routine: bool) -> Step:
         piece = piece.part(tokens := without_pseudo_values(tokens, piece.lexicon))
     if family in ("mysql", "clickhouse") and (export := loads.into_outfile(piece, kinds)):
         return Plain(piece.passage, export)
+    if family == "clickhouse" and piece.head.match(loads.FROM_INFILE):
+        return loads.read(piece)
+    if family == "oracle" and first == "INSERT" and (found := piece.outline.match(_ALIASED_INSERT)):
+        return read(piece.part(_without_alias(piece, found)), kinds, in_routine)
     into: tuple[Variable, ...] = ()
-    if family in _INTO_VARIABLES or (family == "postgres" and in_routine):
+    has_variables = family in _INTO_VARIABLES or (family == "postgres" and in_routine)
+    if has_variables and (
+        kinds.count(TokenType.INTO) > (first in _WRITES and piece.word(1) == "INTO")
+        or TokenType.BULK_COLLECT_INTO in kinds
+    ):
         tokens, into = _without_into(piece)
     return Plain(piece.passage, piece.tree(tokens), into)
+
+
+def _without_alias(piece: Piece, insert: Found) -> Tokens:
+    """INSERT INTO orders o (o.id, o.total)"""
+    names = [token for part in split(insert["columns"][1:-1]) for token in (part[-1], *piece.spell(","))]
+    head = insert.fill("INSERT INTO <table> (", piece.lexicon)
+    return head + names[:-1] + piece.tokens[insert.span("columns")[1] - 1 :]
 
 
 def _without_into(piece: Piece) -> tuple[Tokens, tuple[Variable, ...]]:

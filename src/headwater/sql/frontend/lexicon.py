@@ -39,7 +39,12 @@ class _NotOurs(logging.Filter):
     """sqlglot warns, quoting the statement, when it gives up on one. We report that as a problem."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        return not hasattr(_local, "lexicons")
+        return not hasattr(_local, "is_silent")
+
+
+def silence_sqlglot() -> None:
+    """In this thread."""
+    _local.is_silent = True
 
 
 logging.getLogger("sqlglot").addFilter(_NotOurs())
@@ -75,6 +80,7 @@ def placed(kind: TokenType, text: str, near: Token) -> Token:
 def lexicon_of(dialect: str) -> Lexicon:
     lexicons: dict[str, Lexicon] = _local.__dict__.setdefault("lexicons", {})
     if dialect not in lexicons:
+        silence_sqlglot()
         lexicons[dialect] = Lexicon(dialect)
     return lexicons[dialect]
 

@@ -20,6 +20,7 @@ FIRST_WORDS = frozenset({"COPY", "UNLOAD", "LOAD", "BULK", "EXPORT", "IMPORT"})
 _STREAMS = "{STDIN|STDOUT|PSTDIN|PSTDOUT|PROGRAM}"
 _TABLE = "<table> [<columns: ()>]"
 _PATH = "<path: ' {, '}* | : _ | : ' | name>"
+FROM_INFILE = f"INSERT INTO [TABLE] {_TABLE} FROM INFILE <path: '>"
 _MOVES_NOTHING_NAMED = (
     f"COPY [BINARY] {{name [()] | ()}} [WITH OIDS] {{FROM|TO}} {_STREAMS}"
     " | COPY {FILES INTO|FROM DATABASE} | {EXPORT|IMPORT} {DATABASE|MODEL|FOREIGN SCHEMA}"
@@ -43,12 +44,13 @@ _FORMS = (
         f"LOAD DATA {{INTO|OVERWRITE}} [TEMP TABLE|TEMPORARY TABLE] {_TABLE} ... FROM FILES <options: ()>",
         True,
     ),
+    (FROM_INFILE, True),
     ("EXPORT DATA ... OPTIONS <options: ()> AS <query: _ ...> $", False),
     ("EXPORT TABLE <table> [PARTITION ()] TO <path: '>", False),
     ("IMPORT [EXTERNAL] TABLE <table> [PARTITION ()] FROM <path: '>", True),
 )
 _STAGE = re.compile(r'@(?:"[^"]*"|\$\{[^}]*\}|\{\{[^}]*\}\}|[^\s;,()])+')
-_PATH_KEYS = "{URI|URIS|PATH|LOCATION|EXTERNAL_LOCATION|FILENAME|'}"
+_PATH_KEYS = ("uri", "uris", "path", "location", "external_location", "filename")
 
 
 def read(piece: Piece) -> Step:
@@ -78,10 +80,7 @@ def paths(tokens: Tokens) -> list[exp.Expr]:
 def option_paths(group: Tokens) -> list[exp.Expr]:
     """From `(format = 'CSV', uris = ['gs://a', 'gs://b'])`."""
     for option in split(group[1:-1]):
-        is_path_key = Outline(option).match(_PATH_KEYS) and option[0].text.upper() in _PATH_KEYS[1:-1].split(
-            "|"
-        )
-        if is_path_key:
+        if option[0].text.lower() in _PATH_KEYS:
             return paths(option[1:])
     return []
 
@@ -104,9 +103,7 @@ def _subject(piece: Piece, found: Found) -> exp.Expr:
             return exp.Subquery(this=_quoted_query(piece, query))
         return exp.Subquery(this=piece.query(query))
     table, columns = piece.table(found["table"]), found["columns"]
-    if listed := Outline(found["tail"]).search("{!PARTITION} _ <columns: ()> {$|SET}") or Outline(
-        found["tail"]
-    ).match("<columns: ()>"):
+    if listed := Outline(found["tail"]).search("{start | {!PARTITION} _} <columns: ()> {$|SET}"):
         columns = listed["columns"]
     names = [identifier(part[0]) for part in split(columns[1:-1], angles=True) if part[0].text != "@"]
     return exp.Schema(this=table, expressions=names) if names else table

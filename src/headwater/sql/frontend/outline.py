@@ -7,6 +7,9 @@ A pattern is written in the same words, with
     ...        anything, as little as    _          any one item           $        the end
     '          a string                  0          a number               name     a dotted name
     <x>        a name, captured as x     <x: A B>   a pattern, captured    {!A|B}   not followed by
+
+`gt`, `lt`, `lbracket` and `rbracket` stand for the symbols that patterns use themselves. In a template, `<x>` is
+what was captured as x, and `<x!>` is the same as bare words.
 """
 
 import re
@@ -17,7 +20,7 @@ from itertools import accumulate
 
 from sqlglot.tokens import Token, TokenType
 
-from headwater.sql.frontend.lexicon import STRINGS, Lexicon
+from headwater.sql.frontend.lexicon import STRINGS, Lexicon, placed
 
 Tokens = list[Token]
 
@@ -42,13 +45,15 @@ _ATOMS = {
     "}*": ")*",
     "|": "|",
     ">": ")",
+    "start": "^",
+    "contained": "<@ ",
     "gt": "> ",
     "lt": "< ",
     "lbracket": r"\[ ",
     "rbracket": r"\] ",
 }
 _PATTERN_PIECE = re.compile(r"<\w+[:>]|[=-]>|\{!|\}\*|[\[\]{}|>]|[^\s\[\]{}|<>]+")
-_TEMPLATE_SLOT = re.compile(r"<(\w+)>")
+_TEMPLATE_SLOT = re.compile(r"<(\w+!?)>")
 
 
 def word_at(tokens: Tokens, index: int) -> str:
@@ -137,7 +142,12 @@ class Found:
         near = self._outline.tokens[min(self.start, len(self._outline.tokens) - 1)]
         tokens: Tokens = []
         for index, piece in enumerate(_TEMPLATE_SLOT.split(template)):
-            tokens += self[piece] if index % 2 else lexicon.spell(piece, near)
+            if not index % 2:
+                tokens += lexicon.spell(piece, near)
+            elif piece.endswith("!"):
+                tokens += (placed(TokenType.VAR, token.text, token) for token in self[piece[:-1]])
+            else:
+                tokens += self[piece]
         return tokens
 
 

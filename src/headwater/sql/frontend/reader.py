@@ -9,15 +9,14 @@ from typing import NamedTuple, Self
 from sqlglot import exp
 from sqlglot.tokens import Token, TokenType
 
-from headwater.model import ProblemCode
 from headwater.sql.frontend import client_lines, limits, statements
 from headwater.sql.frontend.cursor import Cursor
 from headwater.sql.frontend.lexicon import Lexicon
 from headwater.sql.frontend.outline import Tokens
 from headwater.sql.frontend.piece import Piece
-from headwater.sql.frontend.refusal import Refusal
+from headwater.sql.frontend.refusal import UNCLOSED, Refusal
 from headwater.sql.frontend.scanner import BATCH_END
-from headwater.sql.program import Passage, Plain, Step, Unreadable
+from headwater.sql.program import Inert, Passage, Step, Unreadable
 
 # At the start of a line, these begin a statement whatever came before.
 _SURE_START = re.compile(
@@ -25,8 +24,6 @@ _SURE_START = re.compile(
     re.I,
 )
 _LEADS_ON = frozenset({"(", ",", "AS", "GRANT", "REVOKE", "EXPLAIN", "ANALYZE", "FOR", "SHOW", "AUDIT"})
-# A string that holds a statement's end and runs straight into a word was most likely closed by the wrong quote.
-_TORN_STRING = re.compile(r";[ \t]*\n[^'\"]*['\"][^\s;,)'\"]")
 
 
 class RecordType(NamedTuple):
@@ -76,7 +73,7 @@ class Reader(Cursor):
             steps = (read or self.read)()
         except Refusal as refusal:
             self.at = max(self.at, self.statement_end(start), start + 1)
-            steps = [self.unreadable(self.passage(start, self.at), refusal)]
+            steps = self._torn(start, self.at) or [self.unreadable(self.passage(start, self.at), refusal)]
         notes, self._notes = self._notes, outer_notes
         return notes + steps if notes else steps
 
@@ -99,12 +96,16 @@ class Reader(Cursor):
 
     def piece(self, start: int, end: int) -> Piece:
         end = max(end, start + 1)
+        if self.token(end - 1).token_type is TokenType.UNKNOWN:
+            raise Refusal(UNCLOSED, self.tokens[end - 1])
         limits.check_statement(self.kinds[start:end])
         return Piece(self.tokens[start:end], self.passage(start, end), self.lexicon, self.text)
 
     def rest_of_statement(self) -> Piece:
         """Takes it."""
         start, self.at = self.at, max(self.statement_end(self.at), self.at + 1)
+        if (cut := self.close_runaway_quote(start, self.at, only_if_glued=True)) is not None:
+            self.at = cut + 1
         return self.piece(start, self.at)
 
     def inside(self, string: Token) -> Self:
@@ -139,21 +140,21 @@ class Reader(Cursor):
         self.at = end = max(self.statement_end(start), start + 1)
         steps = self._simple(start, end)
         first = steps[0]
-        if isinstance(first, Unreadable):
-            if first.code is ProblemCode.LIMIT_EXCEEDED:
-                return steps
-        elif isinstance(first, Plain) or "\n" not in first.passage.text:
-            return steps
-        if isinstance(first, Unreadable) or _TORN_STRING.search(first.passage.text):
-            cut = self.close_runaway_quote(start, end)
-            if cut is not None:
-                self.at = cut + 1
-                return [
-                    self.unreadable(
-                        self.passage(start, self.at), Refusal("A quote is not closed", self.tokens[cut])
-                    )
-                ]
-        return self._apart(start, end, first.passage) or steps
+        is_unread = isinstance(first, Unreadable)
+        if (is_unread or ";" in first.passage.text) and (
+            torn := self._torn(start, end, only_if_glued=not is_unread)
+        ):
+            return torn
+        if isinstance(first, Unreadable | Inert) and "\n" in first.passage.text:
+            return self._apart(start, end, first.passage) or steps
+        return steps
+
+    def _torn(self, start: int, end: int, only_if_glued: bool = False) -> list[Step]:
+        cut = self.close_runaway_quote(start, end, only_if_glued)
+        if cut is None:
+            return []
+        self.at = cut + 1
+        return [self.unreadable(self.passage(start, self.at), Refusal(UNCLOSED, self.tokens[cut]))]
 
     def _simple(self, start: int, end: int) -> list[Step]:
         try:

@@ -4,6 +4,7 @@ from sqlglot.tokens import Token, TokenType
 
 from headwater.model import ProblemCode
 
+UNCLOSED = "A quote or a comment is not closed"
 _LONGEST_QUOTED_WORD = 40
 
 

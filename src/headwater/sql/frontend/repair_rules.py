@@ -1,6 +1,8 @@
-"""The repairs, as data. `outline` explains the patterns; in a template, `<x>` is what was captured as x."""
+"""The repairs, as data. `outline` explains the patterns and templates.
 
-from functools import cache
+A rule is tried inside every pair of parentheses, and `start` is the start of what they hold.
+"""
+
 from typing import NamedTuple
 
 
@@ -9,9 +11,121 @@ class Rule(NamedTuple):
     template: str = ""
 
 
-_COMMON = (Rule("WHERE CURRENT OF [GLOBAL] name"),)
-_OWN = {"postgres": (Rule(":: OID lbracket", ":: BIGINT ["),)}
-PSEUDO_VALUES = {
+Rules = dict[str, tuple[Rule, ...]]  # by family of dialects; "" holds those for all
+
+_IDENTIFIER_TYPES = "{OID|REGCLASS|REGTYPE|REGPROC|REGPROCEDURE|REGROLE|REGNAMESPACE|REGCONFIG|CSTRING}"
+_JSON_TEST = "IS <not: [NOT]> {JSON [VALUE|SCALAR|ARRAY|OBJECT] [{WITH|WITHOUT} UNIQUE [KEYS]]}"
+
+# Tried after the parser has refused a statement.
+REPAIRS: Rules = {
+    "": (
+        Rule("WHERE CURRENT OF [GLOBAL] name"),
+        Rule("OVERRIDING {SYSTEM|USER} VALUE"),
+        Rule("start TABLE <table> {$|<rest: {ORDER BY|LIMIT|UNION}>}", "SELECT * FROM <table> <rest>"),
+        Rule("<before: =|,|start|gt|lt|+|-|*|WHERE|AND|SELECT|IN|LIKE> : <position: 0>", "<before> :<position!>"),
+        Rule(_JSON_TEST, "IS <not> NULL"),
+        Rule("AT LOCAL"),
+        Rule(  # UPDATE ... FROM (VALUES ...) AS v (a), other
+            "<update: start UPDATE ... FROM> <source: () [AS] <alias: _> ()> <next: ,|JOIN|LEFT|INNER|CROSS>",
+            "<update> (SELECT * FROM <source>) AS <alias> <next>",
+        ),
+        Rule("<using: USING ()> AS _", "<using>"),
+    ),
+    "postgres": (
+        Rule(f"<cast: ::|AS> {_IDENTIFIER_TYPES} lbracket", "<cast> BIGINT ["),
+        Rule("<cast: ::|AS> BIT VARYING", "<cast> BIT"),
+        Rule("<cast: ::|AS> name % TYPE", "<cast> TEXT"),
+        Rule(": <literal: '>", "<literal>"),
+        Rule(': <name: ">', "<name>"),
+        Rule("USING {gt|lt|~ lt ~|~ gt ~}"),
+        Rule("COLLATION FOR", "pg_collation_for"),
+        Rule("IS <not: [NOT]> {DOCUMENT|[NFC|NFD|NFKC|NFKD] NORMALIZED|OF ()}", "IS <not> NULL"),
+        Rule("GROUP BY DISTINCT", "GROUP BY"),
+        Rule("SIMILAR {!TO} <pattern: _ ...> ESCAPE", ", <pattern> ,"),
+        Rule("CUBE <arguments: ()>", "cube_of <arguments>"),
+        Rule("start {DOCUMENT|CONTENT} <value: {!.|,|AS|=|$} _ ...> {$|AS ... $|{PRESERVE|STRIP} WHITESPACE}", "<value>"),
+        Rule("PASSING [BY {REF|VALUE}] <value: _ ...> [BY {REF|VALUE}] $", ", <value>"),
+        Rule("{XMLEXISTS|XMLPI|XMLROOT|XMLPARSE|XMLSERIALIZE} <arguments: ()>", "xml_function <arguments>"),
+        Rule("{contained gt|lt {@|+|%} gt|lt %|% gt|lt lt =|~ lt ~|~ gt ~}", "+"),  # operators of extensions
+        Rule("<before: start|,|SELECT|WHERE|= > {@|! !}", "<before> -"),
+        Rule("REMOVE DUPLICATES", "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"),
+    ),
+    "tsql": (
+        Rule("<before: SET|,> <target> <operator: +|-|*|/|%|&|^> =", "<before> <target> = <target> <operator>"),
+        Rule("OPTION () $"),
+        Rule("WITH XMLNAMESPACES () ,", "WITH"),
+        Rule("WITH XMLNAMESPACES ()"),
+        Rule("! lt", ">="),
+        Rule("! gt", "<="),
+        Rule("{HASH|LOOP|MERGE|REMOTE} JOIN", "JOIN"),
+        Rule("<into: {INTO|INSERT|MERGE|UPDATE} name> WITH ()", "<into>"),
+        Rule("<table: {FROM|JOIN} name [AS] {!()} name> () <next: $|,|ON|WHERE|JOIN|INNER|LEFT|CROSS>", "<table> <next>"),
+        Rule("start BULK <path: '> ... $", "<path>"),
+        Rule("<source: {OPENROWSET|OPENXML} ()> WITH ()", "<source>"),
+        Rule("CHANGETABLE <arguments: ()>", "(SELECT * FROM <arguments>)"),
+        Rule("start {CHANGES|VERSION} <table> , ... $", "<table>"),
+        Rule("FOR {XML|JSON} {AUTO|PATH|RAW|EXPLICIT} ... $"),
+        Rule("name :: <call: name ()>", "<call>"),
+    ),
+    "oracle": (
+        Rule("LOG ERRORS [INTO name] [()] [REJECT LIMIT _]"),
+        Rule("{!start} DELETE WHERE <condition: _ ...> <next: $|WHEN NOT>", "WHEN MATCHED AND <condition> THEN DELETE <next>"),
+        Rule("AS OF {SCN|TIMESTAMP} [TIMESTAMP] {: _|name [()]|_} [- {INTERVAL ' _|_}]"),
+        Rule("VERSIONS BETWEEN {SCN|TIMESTAMP} ... AND {name [()]|_}"),
+        Rule("{PARTITION|SUBPARTITION} [FOR] ()"),
+        Rule("{MULTISET|CURSOR} <query: ()>", "<query>"),
+        Rule("MULTISET {UNION|INTERSECT|EXCEPT} [ALL|DISTINCT]", "+"),
+        Rule("TREAT", "CAST"),
+        Rule("<value: ()> {DAY|YEAR} [()] TO {SECOND|MONTH} [()]", "<value>"),
+        Rule("{^|~|!} =", "<>"),
+        Rule("lt gt", "<>"),
+        Rule("[NOT] {MEMBER|SUBMULTISET} OF", "="),
+        Rule("IS <not: [NOT]> {EMPTY|A SET|NAN|INFINITE|OF [TYPE] ()}", "IS <not> NULL"),
+        Rule("{WITH CHECK OPTION|WITH READ ONLY} $"),
+    ),
+    "snowflake": (
+        Rule("<before: {FROM|JOIN|INTO|UPDATE|TABLE}> : <name: _>", "<before> IDENTIFIER(:<name>)"),
+    ),
+    "mysql": (
+        Rule("{SQL_CACHE|SQL_NO_CACHE|SQL_CALC_FOUND_ROWS|SQL_BUFFER_RESULT|PROCEDURE ANALYSE ()}"),
+        Rule("<row: ()> AS <alias: _> () ON DUPLICATE", "<row> AS <alias> ON DUPLICATE"),
+    ),
+    "spark": (
+        Rule("<target: DIRECTORY '> USING _ [OPTIONS ()]", "<target>"),
+        Rule("<from: FROM|JOIN> STREAM <source: name ()>", "<from> <source>"),
+    ),
+    "clickhouse": (Rule("<insert: start INSERT INTO [TABLE] name [()]> FORMAT _ ... $", "<insert> VALUES (NULL)"),),
+    "trino": (Rule("{PRUNE|KEEP} WHEN EMPTY"),),
+}  # fmt: skip
+
+# Applied to the first words of every write, because the parser would take them for names.
+WRITE_HEADS: Rules = {
+    "": (
+        Rule("start {REPLACE|UPSERT} {!()}", "INSERT"),
+        Rule("start UPDATE OR {ROLLBACK|ABORT|REPLACE|FAIL|IGNORE}", "UPDATE"),
+        Rule("start DELETE {!FROM|TOP} <table: name [[AS] {!WHERE|FROM} name]> <next: $|WHERE|RETURNING>", "DELETE FROM <table> <next>"),
+    ),
+    "tsql": (
+        Rule("start <verb: INSERT|UPDATE|DELETE|MERGE> TOP {()|0} [PERCENT]", "<verb>"),
+    ),
+    "mysql": (
+        Rule("start <verb: INSERT|REPLACE|UPDATE|DELETE> {LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE} {LOW_PRIORITY|QUICK|IGNORE}*", "<verb>"),
+    ),
+    "spark": (Rule("start MERGE WITH SCHEMA EVOLUTION", "MERGE"),),
+}  # fmt: skip
+
+# Applied to every MERGE, for the same reason.
+MERGE_ARMS: Rules = {
+    "": (
+        Rule("THEN INSERT DEFAULT VALUES", "THEN DO NOTHING"),
+        Rule("THEN UPDATE [BY NAME] <next: $|WHEN|RETURNING>", "THEN UPDATE SET * <next>"),
+        Rule("THEN INSERT BY NAME", "THEN INSERT *"),
+        Rule("THEN INSERT [BY POSITION] <next: $|WHEN|RETURNING>", "THEN INSERT ROW <next>"),
+    ),
+}
+
+# These would parse, as columns.
+PSEUDO_VALUES: Rules = {
     "oracle": (
         Rule("name % {FOUND|NOTFOUND|ISOPEN|ROWCOUNT|BULK_ROWCOUNT|BULK_EXCEPTIONS} [()] [. _]", "0"),
         Rule("{INSERTING|UPDATING|DELETING} [()]", "TRUE"),
@@ -20,6 +134,5 @@ PSEUDO_VALUES = {
 }
 
 
-@cache
-def rules_of(family: str) -> tuple[Rule, ...]:
-    return _OWN.get(family, ()) + _COMMON
+def rules_for(table: Rules, family: str) -> tuple[Rule, ...]:
+    return table.get(family, ()) + table.get("", ())

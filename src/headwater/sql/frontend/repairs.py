@@ -1,25 +1,43 @@
 """Token edits that turn syntax which sqlglot lacks into syntax with the same lineage."""
 
-from collections.abc import Iterator
-
 from sqlglot.tokens import TokenType
 
 from headwater.sql.frontend.lexicon import Lexicon
 from headwater.sql.frontend.outline import Outline, Tokens
-from headwater.sql.frontend.repair_rules import PSEUDO_VALUES, Rule, rules_of
+from headwater.sql.frontend.repair_rules import (
+    MERGE_ARMS,
+    PSEUDO_VALUES,
+    REPAIRS,
+    WRITE_HEADS,
+    Rule,
+    rules_for,
+)
+
+_WRITE_HEAD_TOKENS = 16
 
 
-def repaired(tokens: Tokens, lexicon: Lexicon) -> Iterator[Tokens]:
-    """Other spellings of a statement that did not parse."""
-    edited = _rewritten(tokens, rules_of(lexicon.family), lexicon)
-    if edited != tokens:
-        yield edited
+def repaired(tokens: Tokens, lexicon: Lexicon) -> Tokens:
+    """Another spelling of a statement that did not parse."""
+    return _rewritten(tokens, rules_for(REPAIRS, lexicon.family), lexicon)
 
 
 def without_pseudo_values(tokens: Tokens, lexicon: Lexicon) -> Tokens:
-    """`SQL%ROWCOUNT` and its like would parse, as columns."""
-    rules = PSEUDO_VALUES.get(lexicon.family)
+    rules = rules_for(PSEUDO_VALUES, lexicon.family)
     return _rewritten(tokens, rules, lexicon) if rules else tokens
+
+
+def plain_write(tokens: Tokens, lexicon: Lexicon) -> Tokens:
+    """An INSERT, UPDATE, DELETE or MERGE, less what the parser would misread without complaint."""
+    head = Outline(tokens[:_WRITE_HEAD_TOKENS])
+    for rule in rules_for(WRITE_HEADS, lexicon.family):
+        head = _applied(rule, head, lexicon)
+    tokens = head.tokens + tokens[_WRITE_HEAD_TOKENS:]
+    if tokens[0].token_type is not TokenType.MERGE:
+        return tokens
+    whole = Outline(tokens)
+    for rule in rules_for(MERGE_ARMS, lexicon.family):
+        whole = _applied(rule, whole, lexicon)
+    return whole.tokens
 
 
 def _rewritten(tokens: Tokens, rules: tuple[Rule, ...], lexicon: Lexicon) -> Tokens:

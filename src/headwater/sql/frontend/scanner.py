@@ -34,12 +34,12 @@ _OPENING_LINES = {
         r"(?:EXIT|QUIT)(?:[ \t]+(?:SUCCESS|FAILURE|SQL\.SQLCODE|COMMIT|ROLLBACK|\d))|(?:EXIT|QUIT)[ \t]*$|"
         r"(?:PRO|PROMPT|REM|REMARK|SPO|SPOOL|WHENEVER|DEF|DEFINE|UNDEF|UNDEFINE|COL|COLUMN|ACCEPT|PAUSE|SHO|SHOW|"
         r"CONN|CONNECT|DISCONNECT|HOST|VAR|VARIABLE|PRINT|TTITLE|BTITLE|BREAK|COMPUTE|CLEAR|TIMING|DESC|DESCRIBE|"
-        r"START)(?![^\s;])(?![ \t]*:=)).*"
+        r"START)(?![^\s;])(?![ \t]*[:(])).*"
     ),
     "mysql": r"(?:\\|SOURCE[ \t]|USE[ \t]+[^\s;]+[ \t]*$).*",
     "sqlite": r"\.[a-z].*",
     "duckdb": r"\.[a-z].*",
-    "snowflake": r"![a-z].*",
+    "snowflake": r"![a-z].*|(?:PUT[ \t]+'?file:|GET[ \t]+@)[^;\n]*",
     "spark": r"(?:!|dfs[ \t]|(?:ADD|LIST|DELETE)[ \t]+(?:JAR|FILE|ARCHIVE)|SET[ \t]+[\w-]+[.:][\w.:-]+)[^;\n]*",
     "teradata": r"\.[a-z].*",
 }
@@ -185,7 +185,9 @@ def _restore(piece: _Piece, tokens: list[Token], text: str) -> None:
             token.text = " ".join(text[token.start : token.end + 1].split())
     elif token.start == start:
         token.end = end - 1
-        if role in _TERMINATORS:
+        if role == "position":
+            token.text = "$"
+        elif role in _TERMINATORS:
             token.text = BATCH_END if role in ("batch", "mark") else text[start:end].rstrip()
 
 

@@ -82,11 +82,11 @@ def _assignment(piece: Piece, tokens: Tokens, bare_names: bool) -> Assign | None
     )
     if not found or not (bare_names or tokens[0].text == "@"):
         return None
-    if piece.family == "mysql" and Outline(found["value"]).match("@ @ name $"):  # a dump saves a setting
+    if piece.family == "mysql" and found["value"][0].text == "@@":  # a dump saves a setting
         return None
     targets = variables(found["several"][1:-1]) if found["several"] else (variable(found["target"]),)
-    if piece.family == "snowflake":  # read back as $name
-        targets = tuple(("$" + target[0],) for target in targets)
+    if piece.family == "snowflake":  # read back as $name, which is a Parameter
+        targets = tuple(("@" + target[0],) for target in targets)
     if found["operator"]:
         return Assign(
             piece.passage, targets, piece.value(found.fill("<target> <operator> (<value>)", piece.lexicon))

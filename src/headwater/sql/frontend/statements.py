@@ -58,8 +58,6 @@ def read(piece: Piece, kinds: list[TokenType], in_block: bool) -> list[Step]:
     if first in ("CREATE", "ALTER", "DROP"):
         culprit = piece.tokens[min(3 if piece.word(1) == "OR" else 1, len(piece.tokens) - 1)]
         raise Refusal(f"Syntax error near {describe(culprit)}", culprit)
-    if piece.tokens[0].token_type is TokenType.UNKNOWN:
-        raise Refusal("A quote or a comment is not closed", piece.tokens[0])
     raise Refusal(f"No statement starts with {describe(piece.tokens[0])}", piece.tokens[0])
 
 

@@ -23,13 +23,14 @@ _HEAD = (
     f"{CREATE} [IF NOT EXISTS] <name> [UUID '] [ON CLUSTER _] [SHARING = _] [COPY GRANTS] [TO <to>]"
     " [<columns: ()>]"
 )
-_QUERY = "{AS <query: {SELECT|WITH|()|VALUES|TABLE|FROM} ...> | <bare: SELECT ...>}"
+_QUERY = "{AS <query: {SELECT|WITH|()|VALUES|TABLE|FROM|PIVOT|UNPIVOT} ...> | <bare: SELECT ...>}"
 _AFTER_QUERY = (
     "{WITH [NO] DATA | WITH [CASCADED|LOCAL] CHECK OPTION | WITH READ ONLY | WITH NO SCHEMA BINDING"
     "| DISTRIBUTED {BY|RANDOMLY|REPLICATED} | COMMENT ' $ | $}"
 )
-_NOT_AN_OPTION = "{SELECT|INSERT|CREATE|ALTER|DROP|JOIN|(|)|?!} | {!VALUES} _ FROM | {!STORED|STORE} _ AS"
+_NOT_AN_OPTION = "{SELECT|INSERT|CREATE|ALTER|JOIN|(|)|?!} | {!COMMIT} _ DROP | {!VALUES} _ FROM | {!STORED|STORE|DEFINED} _ AS"
 _COPIES = "{LIKE|PARTITION OF|AS} <like> {!()} | [DEEP|SHALLOW] {CLONE|COPY} {!GRANTS} [AS] <clone>"
+_DEFINING_PROPERTIES = (exp.LikeProperty, exp.PartitionedOfProperty, exp.EngineProperty)
 _ALIAS_FORMS = (
     "CREATE [OR REPLACE] [EDITIONABLE|NONEDITIONABLE] [PUBLIC] SYNONYM [IF NOT EXISTS] <name> FOR <base>",
     "CREATE [OR REPLACE] STREAM [IF NOT EXISTS] <name> ... ON [EXTERNAL|DYNAMIC|EVENT] {TABLE|VIEW} <base>",
@@ -38,26 +39,32 @@ _ALIAS_FORMS = (
 
 
 def read_create(piece: Piece) -> exp.Expr:
-    try:
-        tree = piece.tree(piece.tokens)
-    except Refusal as refusal:
-        found = piece.outline.match(_HEAD)
-        if not found or refusal.code is ProblemCode.LIMIT_EXCEEDED:
-            raise
-        rebuilt = _rebuilt(piece, found)
-        if rebuilt is None:
-            raise
-        return rebuilt
-    if not (tree.args.get("expression") or tree.this.args.get("expressions") or tree.args.get("clone")):
-        _check_has_content(piece, tree)
-    return tree
+    refusal = syntax_error(piece)
+    if "EXTERNAL" not in (piece.word(1), piece.word(3)):  # so that its location is always found in one place
+        try:
+            tree = piece.tree(piece.tokens)
+            if _is_whole(tree, piece.family):
+                return tree
+        except Refusal as refused:
+            if refused.code is ProblemCode.LIMIT_EXCEEDED:
+                raise
+            refusal = refused if refused.code is ProblemCode.PARSE_ERROR else refusal
+    head = piece.outline.match(_HEAD)
+    rebuilt = _rebuilt(piece, head) if head else None
+    if rebuilt is None:
+        raise refusal
+    return rebuilt
 
 
-def _check_has_content(piece: Piece, tree: exp.Expr) -> None:
-    if tree.args.get("kind") == "VIEW" or not (
-        tree.args.get("properties") or isinstance(tree.this, exp.Schema)
-    ):
-        raise syntax_error(piece)
+def _is_whole(tree: exp.Expr, family: str) -> bool:
+    """The parser takes a bare name after AS for a table, and is content with no definition at all."""
+    if body := tree.args.get("expression"):
+        return family == "clickhouse" or not isinstance(body, exp.Table)
+    if tree.args.get("kind") == "VIEW":
+        return False
+    return isinstance(tree.this, exp.Schema) or bool(
+        tree.args.get("clone") or tree.find(*_DEFINING_PROPERTIES)
+    )
 
 
 def read_alias(piece: Piece) -> exp.Expr | None:
@@ -93,8 +100,16 @@ def _rebuilt(piece: Piece, head: Found) -> exp.Create | None:
     )
     listed = head["columns"] or _later_columns(options)
     if body:
-        create.set("expression", piece.tree(body["query"] or body["bare"]))
-    elif is_view or not (listed or copied or options.search("USING|LOCATION|OF|OPTIONS")):
+        query = piece.tree(body["query"] or body["bare"])
+        create.set(
+            "expression",
+            exp.select("*").from_(exp.Subquery(this=query)) if isinstance(query, exp.Pivot) else query,
+        )
+    elif is_view and options.match("[()] USING _"):  # Spark's view of a file
+        create.set("kind", "TABLE")
+    elif is_view or not (
+        listed or copied or options.search("USING|LOCATION|OF|OPTIONS|TBLPROPERTIES|COMMENT|WITH")
+    ):
         return None
     table = piece.table(head["name"])
     if listed:
@@ -113,7 +128,10 @@ def _rebuilt(piece: Piece, head: Found) -> exp.Create | None:
 
 def _later_columns(options: Outline) -> Tokens:
     found = options.match("USING _ <columns: ()>") or options.search("TO name <columns: ()>")
-    return found["columns"] if found and not any(token.text == "=" for token in found["columns"]) else []
+    if not found:
+        return []
+    settings = Outline(found["columns"][1:-1]).search(", _ =")  # fts5(a, b, tokenize = 'porter')
+    return found["columns"][: settings.start + 1] + found["columns"][-1:] if settings else found["columns"]
 
 
 def _properties(piece: Piece, head: Found, options: Outline) -> list[exp.Expr]:

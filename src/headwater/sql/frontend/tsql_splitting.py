@@ -70,6 +70,8 @@ def statement_end(cursor: Cursor, start: int) -> int:
             verb = word if verb == "WITH" else verb
         elif "TO" not in awaited and word in _STARTERS and _starts_statement(cursor, index, verb):
             break
+        elif word == "WITH" and _starts_ctes(cursor, index):  # CREATE VIEW v AS WITH ...
+            awaited = frozenset({"SELECT"})
     return index
 
 

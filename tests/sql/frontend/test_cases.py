@@ -1,0 +1,42 @@
+import pytest
+
+from headwater.sql import program
+from headwater.sql.frontend import condense, read_script
+from tests.sql.frontend.rendering import CASE_FILES, cases, outline, walk
+
+CASES = [
+    pytest.param(path.stem, script, answer, id=f"{path.stem}-{number}")
+    for path in CASE_FILES
+    for number, (script, answer) in enumerate(cases(path), 1)
+]
+each_case = pytest.mark.parametrize(("dialect", "script", "answer"), CASES)
+
+
+@each_case
+def test_a_script_gives_its_steps(dialect, script, answer, caplog):
+    assert outline(script, dialect) == answer
+    assert not caplog.records
+
+
+@each_case
+def test_condensing_a_script_as_windows_saves_it_keeps_its_steps(dialect, script, answer):
+    assert outline(condense("\ufeff" + script.replace("\n", "\r\n"), dialect), dialect) == answer
+
+
+@each_case
+def test_each_passage_starts_on_the_line_that_it_names(dialect, script, answer):
+    lines = script.split("\n")
+    for step in walk(read_script(script, dialect, first_line=11)):
+        first_word = step.passage.text.split()[0]
+        if first_word not in ("COPY", "BEGIN"):  # what a client's line stands for
+            assert first_word in lines[step.passage.line - 11]
+
+
+@each_case
+def test_a_definition_reads_back_from_its_passage(dialect, script, answer):
+    for step in read_script(script, dialect):
+        if isinstance(step, program.Routine | program.Package | program.Trigger | program.Task):
+            (again,) = read_script(step.passage.text, dialect, step.passage.line)
+            assert [(type(s), s.passage.line) for s in walk([again])] == [
+                (type(s), s.passage.line) for s in walk([step])
+            ]

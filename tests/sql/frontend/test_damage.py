@@ -1,0 +1,69 @@
+import random
+import re
+
+import pytest
+
+from headwater.sql import program
+from headwater.sql.frontend import condense, read_script
+from tests.sql.frontend.rendering import CASE_FILES, cases, walk
+
+ROUNDS = 40
+STRAY = [
+    "'",
+    '"',
+    "`",
+    "(",
+    ")",
+    "[",
+    "]",
+    ";",
+    ",",
+    "$$",
+    "/*",
+    "--",
+    "{{",
+    "\\",
+    "\0",
+    "@",
+    ":",
+    ".",
+    "\nGO\n",
+]
+STRAY += [" BEGIN ", " END ", " CASE ", " AS ", " IF ", " DECLARE ", " LOOP ", " INTO ", "()", "''"]
+
+
+def damaged(script, chance):
+    words = re.findall(r"\w+\s*|\W\s*", script)
+    for _ in range(chance.randint(1, 4)):
+        at, size = chance.randrange(len(words) + 1), chance.randint(1, 8)
+        harm = chance.choice(["cut", "drop", "shuffle", "insert", "repeat"])
+        if harm == "cut":
+            words = words[:at] if chance.random() < 0.5 else words[at:]
+        elif harm == "drop":
+            del words[at : at + size]
+        elif harm == "shuffle":
+            stretch = words[at : at + size]
+            words[at : at + size] = chance.sample(stretch, len(stretch))
+        elif harm == "insert":
+            words.insert(at, chance.choice(STRAY))
+        else:
+            words[at:at] = words[at : at + size]
+    return "".join(words)
+
+
+def check(text, dialect):
+    condensed = condense(text, dialect)
+    assert condensed.count("\n") == text.count("\n")
+    assert condense(condensed, dialect) == condensed
+    for step in walk(read_script(condensed, dialect)):
+        assert 1 <= step.passage.line <= text.count("\n") + 1
+        if isinstance(step, program.Unreadable):
+            assert step.message.isprintable()
+
+
+@pytest.mark.parametrize("path", CASE_FILES, ids=lambda path: path.stem)
+def test_damaged_sql_never_raises(path):
+    chance = random.Random(path.stem)
+    for script, _ in cases(path):
+        for _ in range(ROUNDS):
+            check(damaged(script, chance), path.stem)
