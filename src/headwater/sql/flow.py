@@ -32,12 +32,13 @@ class Evidence:
     process: ObjectName | None
     line_offset: int | None  # None: its trees were parsed from other text, so all are on its first line
     borrowed: bool = False  # in the body of a called routine, which reports its own lineage
+    run: object = None  # which run of a routine it belongs to
     index: int | None = None  # in `Findings.statements`, once it is evidence for something
     has_problem: bool = False
 
     def line_of(self, node: exp.Expr | None) -> int:
         if node is not None and self.line_offset is not None:
-            if type(node) is exp.Column:
+            while type(node) in _STARTS_WITH_THIS and isinstance(node.args.get("this"), exp.Expr):
                 node = node.args["this"]
             line = node.meta_get("line") or next(
                 (found for inner in node.dfs() if (found := inner.meta_get("line"))), None
@@ -45,6 +46,9 @@ class Evidence:
             if line:
                 return int(line) + self.line_offset
         return self.passage.line
+
+
+_STARTS_WITH_THIS = frozenset({exp.Column, exp.EQ, exp.Table})
 
 
 class Value:

@@ -219,7 +219,8 @@ class Recorder:
         if not best:
             return
         references, process = self._flows[write.target], write.evidence.process
-        own = {key[:2] for key in best if not key[2].borrowed} if write.evidence.borrowed else None
+        # What flows wholly inside a called routine is reported by that routine's own analysis.
+        own = {key[:2] for key in best if key[2].run is not write.evidence.run} if write.evidence.borrowed else None
         for (source, direct, evidence), (mode, site) in best.items():
             assert isinstance(source, Stored)
             end = source.end
@@ -263,7 +264,7 @@ class Recorder:
                     Effect.INDIRECT,
                     Subtype.JOIN,
                     self.statement(evidence),
-                    evidence.line_of(expression.args.get("this")),
+                    evidence.line_of(expression),
                     self._texts.get(id(expression)) or self._text(expression),
                     evidence.process,
                 )

@@ -104,7 +104,7 @@ class Session:
             process = self._own_process
         defaults = self.namespace.defaults
         offset = None if pinned else passage.line_offset
-        cx = Context(self, Evidence(pinned or passage, defaults.database[1], defaults.schema[1], process, offset, borrowed))
+        cx = Context(self, Evidence(pinned or passage, defaults.database[1], defaults.schema[1], process, offset, borrowed, self.activation))
         self._called_statements += not counted
         yield cx
         if process and cx.named and not borrowed:

@@ -62,8 +62,8 @@ def find_written(cx: Context, written: Written, node: exp.Expr) -> Table:
 def written_name(cx: Context, node: exp.Expr) -> Written | None:
     """None when the name is worked out at run time, in a way that cannot be followed."""
     namespace, this = cx.session.namespace, node.args.get("this")
-    if isinstance(this, exp.DynamicIdentifier) or isinstance(node, exp.TableFromRows):
-        options = texts.possible(this.this if isinstance(this, exp.DynamicIdentifier) else this, cx)
+    if type(this) is not exp.Identifier and (expression := naming_expression(node)) is not None:
+        options = texts.possible(expression, cx)
         if options is None or len(options) > 1 or cx.session.holes.within(options[0]):
             cx.problem(ProblemCode.DYNAMIC_SQL, "This table's name is only known at run time.", node)
             return None
@@ -77,6 +77,16 @@ def written_name(cx: Context, node: exp.Expr) -> Written | None:
     if cx.session.holes.values and any(cx.session.holes.within(key) for key, _ in written):
         return None
     return written
+
+
+def naming_expression(node: exp.Expr) -> exp.Expr | None:
+    """The argument of `IDENTIFIER(...)` or `TABLE(...)`, whose value is a table's name."""
+    this = node.args.get("this")
+    if isinstance(this, exp.DynamicIdentifier):
+        return this.args.get("this")
+    if isinstance(this, exp.Anonymous) and this.name.lower() == "identifier":
+        return next(iter(this.expressions), None)
+    return this if isinstance(node, exp.TableFromRows) and isinstance(this, exp.Literal | exp.Parameter) else None
 
 
 def name_in_text(cx: Context, text: str) -> Written:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from headwater.model import ColumnName, ProblemCode
+from headwater.model import ColumnName, End, ProblemCode
 from headwater.sql.context import Context
 from headwater.sql.dialects import KEYWORD_VALUES
 from headwater.sql.flow import (
     AMBIGUOUS,
     CONSTANT,
     Rowset,
+    Stored,
     UnknownColumns,
     Value,
     as_struct,
@@ -18,11 +19,14 @@ from headwater.sql.flow import (
     field_of,
 )
 from headwater.sql.naming import dotted_parts
+from headwater.sql.query import expressions
 from headwater.sql.query.scope import Scope
 from headwater.sql.query.structs import fields_of
 from headwater.sql.tracing import pick
 
 _SEQUENCE_VALUES = frozenset({"nextval", "currval"})
+_SYSTEM_COLUMNS = frozenset({"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"})  # in no DDL, but stored
+_COMMON_NAMES = frozenset({"user", "level", "found", "uid", "sql"})  # keywords only when unqualified
 _TRIGGER_ROWS = frozenset({"new", "old"})
 
 
@@ -61,8 +65,12 @@ def _search(name: ColumnName, node: exp.Expr, innermost: Scope) -> Value | None:
         return variable
     scope: Scope | None = innermost
     while scope is not None:
-        if scope.aliases_first and scope.aliases and key in scope.aliases:
-            return scope.aliases[key]
+        if scope.aliases_first and scope.aliases is not None:
+            if key in scope.expressions:
+                # Taken out first: within its own expression, the name is the table's column.
+                scope.aliases[key] = expressions.value_of(scope.expressions.pop(key), scope)
+            if key in scope.aliases:
+                return scope.aliases[key]
         found, has_unknown = None, False
         for source in scope.sources:
             value = source.index.get(key)
@@ -177,7 +185,10 @@ def _member(source: Rowset, table: ColumnName, name: ColumnName, node: exp.Expr,
         return CONSTANT
     if value is not None:
         return cx.note(value, node)
-    if name.key.lower() in cx.traits.pseudo_columns - {"user", "level", "found"}:
+    if name.key in _SYSTEM_COLUMNS and cx.traits.names_by_function and source.rows.end is not None:
+        end = End(source.rows.end.object, name)
+        return next((value for value in cx.named if value.end == end), None) or cx.note(Stored(end), node)
+    if name.key.lower() in cx.traits.pseudo_columns and name.key not in _COMMON_NAMES:
         return CONSTANT
     if holders := [unknown for unknown in source.unknown if name.key not in unknown.excluded]:
         return cx.note(_attribute(name, node, holders, cx), node)

@@ -25,6 +25,7 @@ from headwater.sql.flow import (
 from headwater.sql.naming import dotted_parts
 from headwater.sql.query import columns, selects, stars
 from headwater.sql.query.scope import Scope
+from headwater.sql.query.structs import members_of_type
 from headwater.sql.routines import calls
 
 # Node, role, scope, the edges to add to, and the expression to show for them.
@@ -37,6 +38,7 @@ _NO_VALUES = frozenset(
 _COMPARISONS = frozenset({exp.EQ, exp.NullSafeEQ, exp.NEQ, exp.NullSafeNEQ, exp.LT, exp.LTE, exp.GT, exp.GTE})
 _KEEPS_KEY = frozenset({exp.Paren, exp.Cast, exp.TryCast, exp.Lower, exp.Upper, exp.Trim, exp.Collate, exp.Prior})
 _METHODS = frozenset({"value", "query", "exist", "nodes", "modify"})  # of T-SQL's xml columns
+_NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.Dot, exp.Lambda, exp.ColumnDef, exp.DataType)
 _STRUCT_BUILDERS = frozenset({"json_build_object", "jsonb_build_object", "named_struct", "object_construct_keep_null"})
 
 
@@ -272,13 +274,39 @@ def _star(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown: exp
 
 @_handles(exp.Struct, exp.JSONObject)
 def _struct(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
-    pairs: list[tuple[exp.Expr | None, exp.Expr]] = []
-    for member in node.expressions:
-        if isinstance(member, exp.PropertyEQ | exp.JSONKeyValue):
-            pairs.append((member.this, member.expression))
-        else:
-            pairs.append((member.args["alias"] if isinstance(member, exp.Alias) else None, member))
+    pairs, imposed = _members(node), _imposed_names(node)
+    if len(imposed) == len(pairs):
+        pairs = [(name or key, member) for name, (key, member) in zip(imposed, pairs, strict=True)]
     _add_struct(pairs, role, scope, edges, shown)
+
+
+@_handles(exp.Tuple)
+def _tuple(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
+    is_value = role >= IDENTITY and not scope.cx.traits.names_by_function
+    if is_value:
+        _struct(node, role, scope, edges, shown)
+    else:
+        _each(node.expressions, role, scope, edges, shown)
+
+
+def _members(struct: exp.Expr) -> list[tuple[exp.Expr | None, exp.Expr]]:
+    return [
+        (member.this, member.expression)
+        if isinstance(member, exp.PropertyEQ | exp.JSONKeyValue)
+        else (member.args["alias"] if isinstance(member, exp.Alias) else None, member)
+        for member in struct.expressions
+    ]
+
+
+def _imposed_names(struct: exp.Expr) -> list[exp.Expr | None]:
+    """A cast names a struct's fields by position, and so does the first element of its array."""
+    holder = struct.parent
+    typed = holder.parent if isinstance(holder, exp.Array) else holder
+    if isinstance(typed, exp.Cast):
+        return [member.this for member in members_of_type(typed.to)]
+    if isinstance(holder, exp.Array) and isinstance(first := holder.expressions[0], exp.Struct):
+        return [key or (member.this if isinstance(member, exp.Column) else None) for key, member in _members(first)]
+    return []
 
 
 def _add_struct(
@@ -325,7 +353,7 @@ def _add_field(base: exp.Expr, path: list[ColumnName], role: int, scope: Scope, 
 def _qualified_call(node: exp.Dot, role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
     """`schema.f(x)`, or a method of a column: `doc.value('@id', 'int')`, `name.upper()`."""
     cx, function, parts = scope.cx, node.expression, dotted_parts(node.this)
-    if all(isinstance(part, exp.Identifier) for part in parts):
+    if all(type(part) is exp.Identifier for part in parts):
         names = [cx.naming.column(part) for part in parts]
         is_method = (
             (cx.naming.dialect == "tsql" and function.name.lower() in _METHODS)
@@ -339,8 +367,21 @@ def _qualified_call(node: exp.Dot, role: int, scope: Scope, edges: list[Edge], s
             subject = columns.dotted(names, node, scope) if names[1:] else columns.unqualified(names[0], node, scope)
             edges.append((cx.note(subject, node), role, shown, node))
     else:
-        collect(node.this, role, scope, edges, shown)
+        collect(_with_columns(node.this), role, scope, edges, shown)
     _each(function.iter_expressions(), role, scope, edges, shown)
+
+
+def _with_columns(subject: exp.Expr) -> exp.Expr:
+    """Before a method call, the parser takes every column for part of a function's dotted name."""
+    return subject.transform(_column_again, copy=False)
+
+
+def _column_again(node: exp.Expr) -> exp.Expr:
+    parts = dotted_parts(node) if isinstance(node, exp.Identifier | exp.Dot) else []
+    is_name = isinstance(node.parent, _NAME_HOLDERS) or node.arg_key in ("alias", "using")
+    if is_name or not 0 < len(parts) <= 4 or any(type(part) is not exp.Identifier for part in parts):
+        return node
+    return exp.Column(**dict(zip(("this", "table", "db", "catalog"), [part.copy() for part in reversed(parts)], strict=False)))
 
 
 @_handles(exp.Anonymous)
@@ -387,7 +428,7 @@ def _variable(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown:
     if name.isdecimal() and isinstance(node, exp.Parameter) and cx.naming.dialect == "snowflake":
         value: Value | None = columns.by_position(int(name), node, scope)
     elif isinstance(node, exp.Parameter):
-        value = cx.session.variable(f"${name}" if name.isdecimal() else f"@{name}") or cx.session.variable(name)
+        value = cx.session.variable(f"@{name}") or cx.session.variable(f"${name}")
     else:
         value = cx.session.variable(name) or cx.session.variable(f"${name}")
     edges.append((value or CONSTANT, role, shown, node))

@@ -25,7 +25,7 @@ class Scope:
         self.aliases: dict[str, Value] | None = None  # select aliases, where the clause can see them
         self.aliases_first = False
         self.windows: dict[str, exp.Expr] | None = None
-        self.expressions: dict[str, exp.Expr] = {}  # ClickHouse's `WITH price * 2 AS doubled`
+        self.expressions: dict[str, exp.Expr] = {}  # ClickHouse's aliases and `WITH x * 2 AS y`, until first used
         self.implied_from: tuple[Rowset, str | None, Edge] | None = None  # Hive's `FROM t INSERT ... SELECT`
         self.rows = Value([], cx.evidence)
 

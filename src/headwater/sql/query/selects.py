@@ -21,7 +21,7 @@ from headwater.sql.flow import (
     Rowset,
     Value,
 )
-from headwater.sql.query import expressions, pivots, set_operations, sources, stars, structs, table_functions
+from headwater.sql.query import columns, expressions, pivots, set_operations, sources, stars, structs, table_functions
 from headwater.sql.query.output_names import output_name
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import dispatch
@@ -140,10 +140,9 @@ def _select(node: exp.Select, outer: Scope) -> Rowset:
         scope = pivots.match_recognize(recognize, scope)
     if windows := args.get("windows"):
         scope.windows = {cx.naming.column(window.this).key: window for window in windows}
-    if outer.expressions:
-        scope.aliases = {}
-        for key, expression in outer.expressions.items():
-            scope.aliases[key] = expressions.value_of(expression, scope)
+    if cx.traits.aliases_first:
+        items = [item for item in node.expressions if type(item) is exp.Alias]
+        scope.expressions = outer.expressions | {cx.naming.column(item.args["alias"]).key: item for item in items}
     result = Rowset([], [], scope.rows)
     aliases = select_list(node.expressions, scope, result)
     _clauses(node, scope, result, aliases)
@@ -156,9 +155,9 @@ def _select(node: exp.Select, outer: Scope) -> Rowset:
 def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str, Value]:
     """Add the items to `result`, and return those that have an alias."""
     cx = scope.cx
-    aliases = scope.aliases or {}
+    aliases: dict[str, Value] = {}
     if cx.traits.lateral_aliases:
-        scope.aliases, scope.aliases_first = aliases, cx.traits.aliases_first
+        scope.aliases, scope.aliases_first = aliases, bool(scope.expressions)
     for item in items:
         kind = type(item)
         if kind is not exp.Alias and stars.is_star(item):
@@ -168,7 +167,11 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
         elif cx.naming.dialect == "duckdb" and (chooser := item.find(exp.Columns)) and not chooser.args.get("unpack"):
             stars.append(result, stars.for_each_column(item, chooser, scope))
         else:
-            name, value = output_name(item, len(result.names), cx.naming), expressions.value_of(item, scope)
+            name = output_name(item, len(result.names), cx.naming)
+            if scope.aliases_first and kind is exp.Alias:
+                value = columns.unqualified(name, item, scope)
+            else:
+                value = expressions.value_of(item, scope)
             result.names.append(name)
             result.values.append(value)
             if not result.unknown:

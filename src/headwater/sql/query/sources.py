@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from sqlglot import exp
 
 from headwater.model import ColumnName, ProblemCode
 from headwater.sql import table_lookup
+from headwater.sql.context import Unsupported
 from headwater.sql.flow import AMBIGUOUS, JOIN, ROWS, SHARED_ROWS, Rowset, Value, either
 from headwater.sql.query import columns, expressions, pivots, selects, table_functions
 from headwater.sql.query.scope import Scope, alias_of
@@ -17,22 +19,25 @@ _JOIN_WORDS = ("on", "using", "side", "kind", "method")
 
 
 def add_from(item: exp.Expr, scope: Scope, joins: Iterable[exp.Expr] = ()) -> None:
-    left = len(scope.sources)
+    left, aliases = len(scope.sources), len(scope.qualified)
     add_item(item, scope)
-    add_joins((*(item.args.get("joins") or ()), *joins), scope, left)
+    add_joins((*(item.args.get("joins") or ()), *joins), scope, left, aliases)
 
 
-def add_joins(joins: Iterable[exp.Expr], scope: Scope, left: int) -> None:
+def add_joins(joins: Iterable[exp.Expr], scope: Scope, left: int = 0, aliases: int = 0) -> None:
+    """`left` and `aliases` count the sources and qualifiers that stand before the first join's left side."""
     for join in joins:
         if not any(map(join.args.get, _JOIN_WORDS)):
-            left = len(scope.sources)  # a comma binds less tightly than JOIN
-        _join(join, scope, left)
+            left, aliases = len(scope.sources), len(scope.qualified)  # a comma binds less tightly than JOIN
+        _join(join, scope, left, aliases)
 
 
 def add_item(item: exp.Expr, scope: Scope) -> None:
     cx, first = scope.cx, len(scope.sources)
     this = item.args.get("this")
-    if isinstance(item, exp.Table) and type(this) is exp.Identifier:
+    if isinstance(item, exp.Final | exp.Stream):
+        add_item(item.this, scope)
+    elif isinstance(item, exp.Table) and type(this) is exp.Identifier:
         _add_table(item, scope)
     elif isinstance(item, exp.Subquery) and _is_join(item):
         _add_nested_join(item, scope)
@@ -44,8 +49,10 @@ def add_item(item: exp.Expr, scope: Scope) -> None:
         _add(result, holder, alias_of(holder, cx), ROWS, scope)
     elif (made := table_functions.rows_of(item, scope)) is not None:
         scope.add(made, table_functions.qualifier(item, cx), (made.rows, ROWS, None, None))
-    else:
+    elif isinstance(item, exp.Table | exp.TableFromRows):
         _add_table(item, scope)
+    else:
+        raise Unsupported(f"{item.key.upper()} in FROM", item)
     if item.args.get("pivots"):
         pivot_all(item, scope, first)
 
@@ -60,6 +67,8 @@ def _add_table(item: exp.Expr, scope: Scope) -> None:
     cx, this, schema = scope.cx, item.args.get("this"), item.args.get("db")
     alias = alias_of(item, cx)
     name = cx.naming.column(this.expression if isinstance(this, exp.Dot) else this).key if this else None
+    if table_lookup.naming_expression(item) is not None and (written := table_lookup.written_name(cx, item)):
+        name = written[2][0]
     if not schema and type(this) is exp.Identifier and not this.args.get("temporary"):
         cte = scope.cte(cx.naming.part(this)[0])
         if cte is not None:
@@ -107,7 +116,17 @@ def pivot_all(item: exp.Expr, scope: Scope, first: int) -> None:
             scope.qualified[alias] = result
 
 
-def _join(join: exp.Expr, scope: Scope, left: int) -> None:
+def _sides(scope: Scope, left: int, aliases: int) -> Scope:
+    """What ON sees: the join's two sides. Some engines then look at the earlier FROM items too."""
+    if not left:
+        return scope
+    sides = Scope(scope.cx, scope.parent if scope.cx.traits.names_by_function else scope)
+    sides.sources = scope.sources[left:]
+    sides.qualified = dict(islice(scope.qualified.items(), aliases, None))
+    return sides
+
+
+def _join(join: exp.Expr, scope: Scope, left: int, aliases: int) -> None:
     args, right = join.args, len(scope.sources)
     kind = str(args.get("kind") or "").upper()
     if kind == "ARRAY":
@@ -116,7 +135,7 @@ def _join(join: exp.Expr, scope: Scope, left: int) -> None:
     add_from(join.this, scope)
     for key in ("on", "match_condition"):
         if clause := args.get(key):
-            expressions.condition(clause, JOIN, scope, scope.rows.edges)
+            expressions.condition(clause, JOIN, _sides(scope, left, aliases), scope.rows.edges)
     if args.get("using") or str(args.get("method") or "").upper() == "NATURAL":
         _merge(join, scope, left, right)
     elif kind in ("SEMI", "ANTI") and str(args.get("side") or "").upper() != "RIGHT":

@@ -51,16 +51,16 @@ def _declared_fields(data_type: str | None, path: tuple[ColumnName, ...], cx: Co
     if not data_type or not any(word in data_type.upper() for word in ("STRUCT", "ROW", "TUPLE", "NESTED")):
         return []
     try:
-        members = _members(exp.DataType.build(data_type, dialect=cx.naming.dialect))
+        members = members_of_type(exp.DataType.build(data_type, dialect=cx.naming.dialect))
     except (SqlglotError, ValueError):
         return []
     for name in path:
         member = next((member for member in members if cx.naming.column(member.this) == name), None)
-        members = _members(member.args.get("kind")) if member else []
+        members = members_of_type(member.args.get("kind")) if member else []
     return [cx.naming.column(member.this) for member in members]
 
 
-def _members(data_type: exp.Expr | None) -> list[exp.Expr]:
+def members_of_type(data_type: exp.Expr | None) -> list[exp.Expr]:
     while isinstance(data_type, exp.DataType) and data_type.is_type("array") and data_type.expressions:
         data_type = data_type.expressions[0]
     return [member for member in data_type.expressions if isinstance(member, exp.ColumnDef)] if data_type else []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from sqlglot import exp
 
 from headwater.model import ColumnName, ProblemCode
@@ -14,6 +16,7 @@ from headwater.sql.flow import (
     TRANSFORMATION,
     Edge,
     Rowset,
+    Stored,
     UnknownColumns,
     Value,
     either,
@@ -91,7 +94,7 @@ def _function_in(item: exp.Expr) -> exp.Expr | None:
         return inner.expressions[0]  # type: ignore[no-any-return]
     if isinstance(inner, exp.Dot):
         return inner if isinstance(inner.expression, exp.Func) else None
-    if isinstance(inner, exp.DynamicIdentifier):
+    if table_lookup.naming_expression(item) is not None:
         return None
     is_variable = isinstance(item, exp.TableFromRows) and isinstance(inner, exp.Column | exp.Placeholder)
     return inner if isinstance(inner, exp.Func | exp.Unnest) or is_variable else None
@@ -204,6 +207,11 @@ def _unnest(arrays: list[exp.Expr], item: exp.Expr, names: list[ColumnName], sco
         made = _positional_fields(values[0], names, cx)
     elif len(values) == 1:
         made = _element(values[0], [_own_name(item, "unnest", cx)], cx, last_resort=True)
+    elif sum(widths := [_width(value, cx) for value in values]) == len(names):
+        made, remaining = Rowset([], []), iter(names)
+        for value, width in zip(values, widths, strict=True):
+            own = list(islice(remaining, width))
+            stars.append(made, _positional_fields(value, own, cx) if width > 1 else Rowset(own, [value]))
     elif len(names) > len(values):  # a map or an array of rows takes several names, but which does is not known
         made = Rowset(names, [Value([edge for value in values for edge in value.edges], cx.evidence)] * len(names))
     else:
@@ -211,6 +219,15 @@ def _unnest(arrays: list[exp.Expr], item: exp.Expr, names: list[ColumnName], sco
     rows = Value([(value, JOIN, shown, None) for value in values], cx.evidence)
     made.rows = rows
     return made
+
+
+def _width(value: Value, cx: Context) -> int:
+    """How many columns UNNEST makes of it: two of a map, and one for each field of a row."""
+    source = value.edges[0][0] if len(value.edges) == 1 else None
+    if isinstance(source, Stored) and (source.data_type or "").upper().startswith("MAP"):
+        return 2
+    struct = fields_of(value, cx)
+    return len(struct.names) if struct else 1
 
 
 def _element(value: Value, names: list[ColumnName], cx: Context, last_resort: bool) -> Rowset:

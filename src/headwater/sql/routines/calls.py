@@ -143,7 +143,7 @@ def run(definition: Definition, arguments: Sequence[Argument], scope: Scope, giv
     session = cx.session
     activation = Activation(Frame(frame or definition.frame, definition.name.bare), routine)
     bound = _bind(routine, arguments, activation.frame, scope)
-    if not (gives_rows or _can_matter(routine, activation.frame, cx)):
+    if not (gives_rows or definition.frame or _can_matter(routine, activation.frame, cx)):
         return None
     # A trigger's function means nothing on its own, so the trigger's run stands for its analysis.
     is_analysis = frame is not None and definition.defaults is not None and not cx.evidence.borrowed

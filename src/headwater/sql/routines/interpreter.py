@@ -110,9 +110,14 @@ def _plain(step: program.Plain, cx: Context) -> None:
             session.assign(target[0], session.variable(target[0]) or CONSTANT, options if len(target) == 1 else None)
     elif session.activation is not None:
         session.activation.results.append(result)
-    elif isinstance(step.tree, exp.Query | exp.Pivot) and (cx.reads or cx.named):
+    elif isinstance(step.tree, exp.Query | exp.Pivot) and (cx.reads or cx.named) and not _assigns(step.tree):
         session.results_of_file += 1
         create.result_of_file(result, session.results_of_file, cx)
+
+
+def _assigns(query: exp.Expr) -> bool:
+    """MySQL's `SELECT @total := sum(amount) FROM ...` is run for its variables."""
+    return isinstance(query, exp.Select) and all(isinstance(item, exp.PropertyEQ) for item in query.expressions)
 
 
 def _has_no_tables(tree: exp.Expr) -> bool:

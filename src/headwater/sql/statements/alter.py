@@ -15,6 +15,7 @@ from headwater.sql.naming import dotted_parts, object_name
 from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import create, definitions
+from headwater.sql.statements.declaring import PARTITIONED_BY
 from headwater.sql.tables import Change, Lasting, Table, Temporary
 
 _ROUTINES = frozenset({"PROCEDURE", "FUNCTION", "MACRO"})
@@ -94,6 +95,8 @@ def _place_and_key(table: Table, items: list[exp.Expr], cx: Context) -> None:
             after = cx.naming.column(position.this) if position.this else None
             at = next((at + 1 for at, one in enumerate(columns) if one.name == after), 0)
             columns[at:at] = moved
+    partitions = declaration.metadata.get(PARTITIONED_BY, "").lower().split(", ")
+    columns.sort(key=lambda column: column.name.key in partitions)
     cx.session.declarations.keep(replace(declaration, columns=tuple(columns)))
 
 

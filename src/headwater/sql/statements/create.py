@@ -16,7 +16,7 @@ from headwater.sql.naming import ABSENT
 from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import definitions, files, insert
-from headwater.sql.statements.declaring import RESULT_OF_FILE
+from headwater.sql.statements.declaring import PARTITIONED_BY, RESULT_OF_FILE
 from headwater.sql.tables import Change, Given, Table, Temporary
 
 _KINDS = {"TABLE": Kind.TABLE, "VIEW": Kind.VIEW, "STAGE": Kind.STAGE}
@@ -105,6 +105,8 @@ def _shape(kind: Kind, items: list[exp.Expr], properties: list[exp.Expr], cx: Co
 
 
 def _add_partitions(shape: Shape, partitions: list[exp.Expr], cx: Context) -> None:
+    if cx.traits.partitions_last:
+        shape.metadata[PARTITIONED_BY] = ", ".join(node.name for node in partitions)
     for node in partitions:
         if isinstance(node, exp.ColumnDef):
             shape.columns.append(definitions.column(node, cx))

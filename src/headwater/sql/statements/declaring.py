@@ -17,6 +17,7 @@ from headwater.model import (
 from headwater.sql.context import Context
 from headwater.sql.namespace import Namespace, slot
 
+PARTITIONED_BY = "partitioned_by"  # metadata: the columns that stay last
 RESULT_OF_FILE = "result_of_file"  # metadata of the object that a bare SELECT becomes
 
 

@@ -86,7 +86,7 @@ def _joined(target: exp.Expr, items: list[exp.Expr], outer: Scope) -> tuple[Scop
         return scope, scope.sources[-1]
     sources.add_item(target, scope)
     found = scope.sources[0]
-    sources.add_joins(target.args.get("joins") or (), scope, 0)
+    sources.add_joins(target.args.get("joins") or (), scope)
     for item in items:
         sources.add_from(item, scope)
     return scope, found
@@ -235,7 +235,7 @@ def _merge_arm(action: exp.Expr, table: Table, source: Rowset, scope: Scope) -> 
         return insert.by_name(table, source, action, cx, lenient=True)
     listed = selects.cells(this) if isinstance(this, exp.Tuple | exp.Paren | exp.Column) else []
     names = [table.column_named(assigned_name(node.unnest(), table, scope), node, cx) for node in listed]
-    if row is not None and not isinstance(row, exp.Var):
+    if row and not isinstance(row, exp.Var):
         source = Rowset([], [])
         selects.select_list([cell.unnest() if isinstance(cell, exp.Paren) else cell for cell in selects.cells(row)], Scope(cx, scope), source)
     implied = insert.implied_columns(table, set(), source, cx)

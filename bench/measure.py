@@ -1,0 +1,28 @@
+"""CPU time of several jobs, measured side by side."""
+
+import gc
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def cpu_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int = 7) -> dict[str, float]:
+    """The least CPU time of each job. They take turns, so that a busy moment harms all alike."""
+    best = dict.fromkeys(jobs, float("inf"))
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            gc.collect()
+            start = time.process_time()
+            job()
+            best[name] = min(best[name], time.process_time() - start)
+    return best
+
+
+def report(label: str, ratio: float, most: float | None = None, least: float | None = None) -> bool:
+    """Print one ratio beside its target, and return whether it meets it."""
+    met = (most is None or ratio <= most) and (least is None or ratio >= least)
+    target = f"at most {most:g}" if most is not None else f"at least {least:g}" if least is not None else ""
+    print(f"  {label:<66}{ratio:7.2f}x  {target}{'' if met else '  MISSED'}", flush=True)
+    return met
