@@ -10,6 +10,7 @@ from tests.support.browser import card, click_edge_from, panel, row
 def revenue(page, ids):
     page.goto(f"/lineage/{ids['marts.daily_revenue']}")
     expect(card(page, "daily_revenue")).to_be_visible()
+    page.get_by_role("button", name="Zoom out").click(click_count=2)
     return page
 
 
@@ -28,6 +29,16 @@ def test_hovering_a_column_lights_its_path_until_the_pointer_leaves(revenue):
     expect(card(revenue, "fct_orders")).to_have_attribute("data-light", "faded")
     revenue.get_by_role("heading", level=1).hover()
     expect(revenue.locator("[data-light]")).to_have_count(0)
+
+
+def test_what_is_off_a_pinned_path_can_be_hidden(revenue):
+    revenue.get_by_role("tab", name="Columns").click()
+    panel(revenue).get_by_role("button", name="country_code").click()
+    revenue.get_by_text("Hide the rest").click()
+    expect(row(revenue, "dim_customer.country_code")).to_be_visible()
+    expect(card(revenue, "monthly_profit")).to_have_count(0)
+    revenue.get_by_role("button", name="Stop tracing").click()
+    expect(card(revenue, "monthly_profit")).to_be_visible()
 
 
 def test_an_edge_between_collapsed_cards_expands_both_and_lists_its_columns(revenue):
@@ -71,7 +82,7 @@ def test_the_keyboard_reaches_cards_columns_and_edges(page):
     expect(row(page, "monthly_profit.month")).to_be_visible()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    panel(page).get_by_role("button", name="marts.daily_revenue.ordered_on").press("Enter")
+    panel(page).get_by_role("button", name="ordered_on").press("Enter")
     expect(panel(page).locator(".sql-marked").first).to_contain_text("ordered_on")
 
     page.keyboard.press("Escape")

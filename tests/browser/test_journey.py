@@ -72,13 +72,14 @@ def test_the_demo_leads_from_its_link_to_the_sql_behind_a_number(browser):
         expect(page.get_by_role("heading", name="Where did this number come from?")).to_be_visible()
         search_for(page, "marts.daily_revenue")
         expect(card(page, "daily_revenue")).to_contain_text("Home")
-        expect(card(page, "fct_orders")).to_be_visible()
+        page.get_by_role("button", name="Zoom out").click(click_count=2)
+        expect(card(page, "fct_orders")).to_be_in_viewport()
         expect(card(page, "monthly_profit")).to_be_visible()
 
         page.get_by_role("button", name="Columns of daily_revenue").click()
         row(page, "daily_revenue.net_revenue").click()
         expect(row(page, "fct_orders.shipping_eur")).to_have_attribute("data-lit", "true")
-        expect(card(page, "fct_orders").locator(".card-row")).to_have_count(1)
+        expect(row(page, "fct_orders.status")).to_have_count(0)
         expect(card(page, "dim_customer")).to_have_attribute("data-light", "faded")
 
         click_edge_from(page, row(page, "fct_orders.shipping_eur"))

@@ -86,6 +86,12 @@ def test_nothing_upstream_and_could_not_tell_look_different(own_page, store, tmp
     expect(panel(own_page)).to_contain_text("all.sql:3")
 
 
+def test_a_table_that_dynamic_sql_fills_is_no_certain_beginning(page, ids):
+    page.goto(f"/lineage/{ids['core.revenue_adjustments']}")
+    expect(card(page, "revenue_adjustments")).to_contain_text("Could not tell")
+    expect(panel(page).locator(".verdict")).to_contain_text("manual_adjustments.sql:22")
+
+
 def test_a_walk_that_is_cut_short_says_so(own_page, store, tmp_path):
     chain = (f"CREATE VIEW v{n + 1} AS SELECT x FROM v{n};" for n in range(22))
     ids = scan(store, tmp_path, "CREATE TABLE v0 (x int);" + "".join(chain))

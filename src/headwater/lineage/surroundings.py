@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from headwater.lineage.suspicion import suspect_problems
 from headwater.model import FLOW_TYPES, SUBTYPE_STRENGTH, RelationType
 from headwater.store import Asset, Relation, Snapshot
 from headwater.store.reads.relations import Side
@@ -46,7 +47,7 @@ def surroundings(snapshot: Snapshot, asset: Asset) -> Surroundings:
         sources[:MAX_NEIGHBOURS],
         targets[:MAX_NEIGHBOURS],
         keys_and_joins[:MAX_NEIGHBOURS],
-        _doubts(snapshot, asset),
+        _doubts(snapshot, asset) + ([] if sources else _suspicions(snapshot, asset)),
         MAX_RELATIONS in (len(inward), len(outward)) or max(map(len, lists)) > MAX_NEIGHBOURS,
     )
 
@@ -67,6 +68,14 @@ def _neighbours(snapshot: Snapshot, asset: Asset, relations: Iterable[Relation])
             found[target if source == asset.id else source] = (source, target, r)
     others = sorted(snapshot.assets(found).values(), key=lambda other: other.dotted)
     return [Neighbour(other, *found[other.id]) for other in others]
+
+
+def _suspicions(snapshot: Snapshot, asset: Asset) -> list[Doubt]:
+    owner = snapshot.asset(asset.object_id or asset.id)
+    return [
+        Doubt(f"A statement that was not understood names {owner.name}: {p.message}", p.file, p.line)
+        for p in suspect_problems(snapshot, [owner]).get(owner.id, [])
+    ]
 
 
 def _doubts(snapshot: Snapshot, asset: Asset) -> list[Doubt]:

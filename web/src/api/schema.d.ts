@@ -381,6 +381,11 @@ export interface components {
              */
             problems: number;
             /**
+             * Suspect
+             * @description A statement that was not understood holds its name
+             */
+            suspect: boolean;
+            /**
              * More Upstream
              * @description The walk stopped here with more behind
              */

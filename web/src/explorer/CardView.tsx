@@ -190,7 +190,7 @@ function Markers({ card }: { card: Card }) {
           {card.beginning === "certain" ? "Nothing upstream" : "Could not tell"}
         </span>
       )}
-      {card.hasInternal && !card.expanded && (
+      {card.hasInternal && card.rows.length === 0 && (
         <span className="card-marker" data-internal title="Some of its columns are related to each other">
           <CornerDownLeft size={10} aria-hidden />
         </span>

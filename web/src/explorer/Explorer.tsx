@@ -10,6 +10,7 @@ import { Panel } from "../panel/Panel";
 import { GraphView } from "./GraphView";
 import { selectionOf } from "./selection";
 import { Toolbar } from "./Toolbar";
+import { TrailBar } from "./TrailBar";
 import { useScene } from "./useScene";
 import { useView, useViewActions } from "./useView";
 
@@ -19,7 +20,7 @@ export function Explorer({ data }: { data: Neighbourhood }) {
   const graph = useMemo(() => loadGraph(data), [data]);
   const { select, from, to } = view;
   const selection = useMemo(() => selectionOf(graph, { select, from, to }), [graph, select, from, to]);
-  const { scene, tracer, pinned, finds, find, listAll } = useScene(graph, view, selection);
+  const { scene, tracer, trail, pinned, finds, find, listAll } = useScene(graph, view, selection);
   const actions = useMemo(
     () => ({ select: change.select, toggle: change.toggleCard, find, listAll }),
     [change, find, listAll],
@@ -53,8 +54,10 @@ export function Explorer({ data }: { data: Neighbourhood }) {
           finds={finds}
           actions={actions}
           onEdge={onEdge}
-          onBackground={change.clearSelection}
-        />
+          onBackground={selection.edge ? change.leaveEdge : change.clearSelection}
+        >
+          {trail && <TrailBar asset={selection.asset} />}
+        </GraphView>
       </div>
       {!view.closed && <Panel graph={graph} selection={selection} />}
     </div>

@@ -2,6 +2,7 @@ import { Button, type ButtonProps, Checkbox, Group, Popover, Stack } from "@mant
 import { Funnel } from "lucide-react";
 import { schemaKey } from "../graph/filters";
 import type { EdgeType, LoadedGraph } from "../graph/model";
+import { Line } from "./Legend";
 import { useView, useViewActions } from "./useView";
 import { EDGE_TYPES, toggled } from "./view";
 
@@ -12,7 +13,6 @@ const TYPE_LABELS: Record<EdgeType, string> = {
   foreign_key: "Foreign Key",
 };
 
-/** Doubles as the legend: each kind of edge is listed with its line. */
 export function FilterMenu({ graph, button }: { graph: LoadedGraph; button: ButtonProps }) {
   const view = useView();
   const { set } = useViewActions();
@@ -45,7 +45,7 @@ export function FilterMenu({ graph, button }: { graph: LoadedGraph; button: Butt
                 checked={!view.hide?.includes(type)}
                 onChange={() => set({ hide: toggled(view.hide, type) })}
               />
-              <Line type={type} dashes={type === "source" || type === "target" ? undefined : "7 4"} />
+              <Line type={type} line={type === "source" || type === "target" ? "solid" : "dashed"} />
             </Group>
           ))}
           <Group justify="space-between">
@@ -55,7 +55,7 @@ export function FilterMenu({ graph, button }: { graph: LoadedGraph; button: Butt
               checked={view.indirect !== false}
               onChange={() => set({ indirect: view.indirect === false ? undefined : false })}
             />
-            <Line type="target" dashes="2 4" />
+            <Line type="target" line="dotted" />
           </Group>
           {places.map(({ title, key, names }) => (
             <Stack key={key} gap={9} mt={6}>
@@ -82,14 +82,5 @@ export function FilterMenu({ graph, button }: { graph: LoadedGraph; button: Butt
         </Stack>
       </Popover.Dropdown>
     </Popover>
-  );
-}
-
-function Line({ type, dashes }: { type: EdgeType; dashes?: string }) {
-  return (
-    <svg width={40} height={10} color={`var(--edge-${type})`} aria-hidden="true">
-      <path d="M0 5H40" stroke="currentColor" strokeWidth={1.5} strokeDasharray={dashes} />
-      {type !== "relation" && <path d="M40 5L32 1V9Z" fill="currentColor" />}
-    </svg>
   );
 }

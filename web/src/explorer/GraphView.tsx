@@ -1,4 +1,12 @@
-import { type MouseEvent, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { centredOn, DETAIL_ZOOM, toGraph } from "../graph/camera";
 import type { Highlight, Tracer } from "../graph/highlight";
 import { cardAt, edgeAt } from "../graph/hit";
@@ -6,6 +14,7 @@ import type { Id } from "../graph/model";
 import { edgesAtZoom, isLit, paint } from "../graph/paint";
 import type { Edge, Scene } from "../graph/scene";
 import { type CardActions, CardView } from "./CardView";
+import { Legend } from "./Legend";
 import { Minimap } from "./Minimap";
 import { type Draw, useCanvas } from "./useCanvas";
 import { useCardsInView, useSteadyCamera } from "./useFraming";
@@ -23,12 +32,24 @@ interface Props {
   actions: CardActions;
   onEdge: (edge: Edge) => void;
   onBackground: () => void;
+  /** What floats above the graph. */
+  children?: ReactNode;
 }
 
 const HIT_RADIUS = 6;
 const GRID = 20;
 
-export function GraphView({ scene, tracer, pinned, selected, finds, actions, onEdge, onBackground }: Props) {
+export function GraphView({
+  scene,
+  tracer,
+  pinned,
+  selected,
+  finds,
+  actions,
+  onEdge,
+  onBackground,
+  children,
+}: Props) {
   const surface = useRef<HTMLDivElement>(null);
   const world = useRef<HTMLDivElement>(null);
   const anchor = useRef<Id | null>(null);
@@ -146,7 +167,9 @@ export function GraphView({ scene, tracer, pinned, selected, finds, actions, onE
           })}
         </div>
       </div>
+      {children}
       <ZoomControls viewport={viewport} scene={scene} />
+      {scene.edges.length > 0 && <Legend />}
       {scene.cards.size > 1 && <Minimap viewport={viewport} scene={scene} highlight={pinned} />}
     </div>
   );

@@ -28,6 +28,7 @@ export function Toolbar({ graph, scene }: { graph: LoadedGraph; scene: Scene }) 
       </h1>
       <span className="toolbar-counts muted clip">
         {count("upstream")} upstream · {count("downstream")} downstream
+        {count("beside") > 0 && ` · ${count("beside")} by key or join`}
       </span>
       <Button
         {...quiet}

@@ -27,7 +27,7 @@ export function useViewActions() {
         })),
       leaveEdge: () => change(() => noEdge),
       closePanel: () => change(() => ({ ...noEdge, closed: true })),
-      clearSelection: () => change(() => ({ ...noEdge, select: undefined })),
+      clearSelection: () => change(() => ({ ...noEdge, select: undefined, only: undefined })),
       toggleCard: (id: Id) =>
         change((view) => (view.all ? { shut: toggled(view.shut, id) } : { open: toggled(view.open, id) })),
     };

@@ -24,6 +24,8 @@ export interface View {
   /** After "Open all", every card is expanded but those in `shut`: a list of them all is too long for a URL. */
   all?: true;
   shut?: Id[];
+  /** Whether objects off the pinned path, or outside the impact, are hidden rather than faded. */
+  only?: true;
   /** How far impact is followed. */
   depth?: number;
   hide?: EdgeType[];
@@ -53,6 +55,7 @@ export function parseView(search: Record<string, unknown>): View {
     open: listOrNone(search.open, isId),
     all: search.all === true || undefined,
     shut: listOrNone(search.shut, isId),
+    only: search.only === true || undefined,
     depth: idOrNone(search.depth),
     hide: listOrNone(search.hide, isEdgeType),
     hideConnections: listOrNone(search.hideConnections, isText),

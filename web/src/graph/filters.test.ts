@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { isolate } from "./filters";
+import { tracerFor } from "./highlight";
 import { sample } from "./testing";
 
 const shop = sample(
@@ -55,4 +57,11 @@ test("a lineage begins for certain only at a defined object with no problem and 
 
 test("hiding its sources does not make an object a beginning", () => {
   expect(shop.visible({ hiddenTypes: ["source"] }).objects.get(shop.id("orders")).beginning).toBeNull();
+});
+
+test("isolating a column's path keeps its objects and the root", () => {
+  const path = tracerFor(shop.visible()).column(shop.id("open.n"), shop.id("open"));
+  const only = isolate(shop.visible(), path);
+  expect(shop.names(only.objects.keys())).toEqual(["board", "open", "orders"]);
+  expect(only.links).toHaveLength(2);
 });

@@ -1,6 +1,7 @@
 /** Narrows a loaded graph. A node that is filtered out takes along all that is reached only through it. */
 import type { GraphObject, GraphRelation } from "../api/types";
 import { groupBy, reach, required } from "./collections";
+import type { Highlight } from "./highlight";
 import {
   type EdgeType,
   type Id,
@@ -69,10 +70,19 @@ export function applyFilters(graph: LoadedGraph, filters: Filters): VisibleGraph
   const describe = (id: Id): VisibleObject => {
     const object = required(graph.objects, id);
     const begins = upstream.has(id) && !fed.has(id) && !object.more_upstream;
-    const beginning = isDoubtful(object) ? "unknown" : "certain";
+    const beginning = isDoubtful(object) || object.suspect ? "unknown" : "certain";
     return { object, side: sideOf(id), beginning: begins ? beginning : null };
   };
   return { root: graph.root, objects: new Map([...ids].map((id) => [id, describe(id)])), links };
+}
+
+/** Only the root and the objects that are lit. */
+export function isolate(graph: VisibleGraph, lit: Highlight): VisibleGraph {
+  const objects = new Map([...graph.objects].filter(([id]) => id === graph.root || lit.assets.has(id)));
+  const links = graph.links.filter(
+    ({ relation }) => objects.has(relation.source_object_id) && objects.has(relation.target_object_id),
+  );
+  return { root: graph.root, objects, links };
 }
 
 function allowedRelations(graph: LoadedGraph, filters: Filters): GraphRelation[] {

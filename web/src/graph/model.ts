@@ -58,8 +58,8 @@ export const isInternal = (relation: GraphRelation): boolean =>
 
 /** Whether a relation runs between two assets, each a column or a whole object. */
 export function runsBetween(relation: GraphRelation, source: Id, target: Id): boolean {
-  return (
-    (relation.source_object_id === source || relation.source_column_id === source) &&
-    (relation.target_object_id === target || relation.target_column_id === target)
-  );
+  const runs = (from: Id, to: Id) =>
+    (relation.source_object_id === from || relation.source_column_id === from) &&
+    (relation.target_object_id === to || relation.target_column_id === to);
+  return runs(source, target) || (relation.type === "related" && runs(target, source));
 }

@@ -24,7 +24,7 @@ const FADED = 0.16;
 /** Past this many edges in view, they are hairlines: anything thicker strokes several times slower. */
 const CROWD = 400;
 const LABEL_ZOOM = 0.2;
-const DASHES: Record<Edge["line"], number[]> = { solid: [], dotted: [2, 4], dashed: [7, 4] };
+export const DASHES: Record<Edge["line"], number[]> = { solid: [], dotted: [2, 4], dashed: [7, 4] };
 
 export const edgesAtZoom = (scene: Scene, k: number): Edge[] =>
   k < DETAIL_ZOOM ? scene.overview : scene.edges;

@@ -19,6 +19,12 @@ describe("edges", () => {
     expect(drawn(pair, open.overview)).toEqual(["a solid b"]);
   });
 
+  test("a join shares the edge of a flow, whichever way it is stored", () => {
+    const graph = sample("b", ["a.x > b.x", "b.id = a.id"]);
+    expect(drawn(graph, graph.scene().edges)).toEqual(["a solid b"]);
+    expect(tracerFor(graph.visible()).between(graph.id("a"), graph.id("b")).relations.size).toBe(2);
+  });
+
   test("a collapsed card reveals just the traced column", () => {
     const path = tracerFor(pair.visible()).column(pair.id("b.y"), pair.id("b"));
     const scene = pair.scene([], { revealed: path.assets }, path.relations);

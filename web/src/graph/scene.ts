@@ -98,11 +98,14 @@ interface Port {
 type PortOf = (relation: GraphRelation, object: Id, column: Id | null) => Port;
 
 function connect(links: Link[], portOf: PortOf, layout: Layout): Edge[] {
-  const attached = links.map((link) => ({
-    link,
-    from: portOf(link.relation, link.relation.source_object_id, link.relation.source_column_id),
-    to: portOf(link.relation, link.relation.target_object_id, link.relation.target_column_id),
-  }));
+  const attached = links.map((link) => {
+    const from = portOf(link.relation, link.relation.source_object_id, link.relation.source_column_id);
+    const to = portOf(link.relation, link.relation.target_object_id, link.relation.target_column_id);
+    // An undirected relation runs rightward, so that it shares an edge with the flows beside it.
+    return link.type === "relation" && from.card.x > to.card.x
+      ? { link, from: to, to: from }
+      : { link, from, to };
+  });
   const edges: Edge[] = [];
   for (const group of groupBy(attached, ({ from, to }) => `${from.id} ${to.id}`).values()) {
     const [first] = group;

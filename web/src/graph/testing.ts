@@ -29,6 +29,7 @@ export function sample(root: string, lines: string[], changes: Record<string, Pa
       schema: "public",
       columns: [],
       problems: 0,
+      suspect: false,
       declared: true,
       more_upstream: false,
       more_downstream: false,

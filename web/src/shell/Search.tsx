@@ -5,6 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Search as SearchIcon } from "lucide-react";
 import { useState } from "react";
+import { queryClient } from "../api/client";
 import { searchQuery } from "../api/queries";
 import type { SearchHit } from "../api/types";
 import { lineageOf } from "../explorer/view";
@@ -30,6 +31,16 @@ export function Search() {
   const { data, error, isFetching } = useQuery(searchQuery(term));
   const hits = term && !error ? (data?.items ?? []) : [];
   const open = (hit: SearchHit) => navigate(lineageOf(hit.object_id, hit.id));
+  /** For Enter when the arrow keys have chosen nothing, even before the matches have arrived. */
+  const openBest = async () => {
+    if (!text.trim()) return;
+    const query = searchQuery(text.trim());
+    await queryClient.prefetchQuery(query);
+    const best = queryClient.getQueryData(query.queryKey)?.items[0];
+    if (!best) return;
+    open(best);
+    spotlight.close();
+  };
 
   return (
     <Spotlight.Root
@@ -47,17 +58,7 @@ export function Search() {
         leftSection={<SearchIcon size={18} />}
         rightSection={isFetching && <Loader size="xs" />}
         onKeyDownCapture={(event) => {
-          // Enter takes the best match when the arrow keys have chosen none.
-          const settled = term === text.trim() && !isFetching;
-          if (
-            event.key !== "Enter" ||
-            !settled ||
-            !hits[0] ||
-            document.querySelector(".search-hit[data-selected]")
-          )
-            return;
-          open(hits[0]);
-          spotlight.close();
+          if (event.key === "Enter" && !document.querySelector(".search-hit[data-selected]")) openBest();
         }}
       />
       <Spotlight.ActionsList>

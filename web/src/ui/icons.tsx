@@ -7,13 +7,13 @@ import {
   ChartColumn,
   Columns3,
   Database,
+  Dot,
   Eye,
   FileCode,
   FileText,
   Hash,
   LayoutDashboard,
   type LucideIcon,
-  Minus,
   Radio,
   SquareFunction,
   Table2,
@@ -71,6 +71,6 @@ const TYPE_GLYPHS: [RegExp, LucideIcon][] = [
 ];
 
 export function TypeGlyph({ type }: { type: string | null }) {
-  const Icon = TYPE_GLYPHS.find(([pattern]) => pattern.test(type ?? ""))?.[1] ?? Minus;
+  const Icon = TYPE_GLYPHS.find(([pattern]) => pattern.test(type ?? ""))?.[1] ?? Dot;
   return <Icon size={12} className="muted" style={{ flex: "none" }} aria-hidden />;
 }

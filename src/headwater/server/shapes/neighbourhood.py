@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from headwater.lineage import Graph, ObjectNode
 from headwater.lineage.graph import MAX_DEPTH
+from headwater.lineage.suspicion import suspect_problems
 from headwater.lineage.walk import Cut
 from headwater.model import Effect, Kind, RelationType
 from headwater.store import Relation, Snapshot
@@ -28,11 +29,12 @@ class GraphObject(BaseModel):
     columns: list[GraphColumn]
     declared: bool = Field(description="False when it is only referenced, so that its sources are unknown")
     problems: int = Field(description="How many problems leave its lineage incomplete")
+    suspect: bool = Field(description="A statement that was not understood holds its name")
     more_upstream: bool = Field(description="The walk stopped here with more behind")
     more_downstream: bool
 
     @classmethod
-    def of(cls, node: ObjectNode, columns: list[GraphColumn], problems: int) -> Self:
+    def of(cls, node: ObjectNode, columns: list[GraphColumn], problems: int, suspect: bool) -> Self:
         asset = node.asset
         return cls(
             id=asset.id,
@@ -44,6 +46,7 @@ class GraphObject(BaseModel):
             columns=columns,
             declared=asset.declared,
             problems=problems,
+            suspect=suspect,
             more_upstream=node.more_upstream,
             more_downstream=node.more_downstream,
         )
@@ -87,10 +90,14 @@ class Neighbourhood(BaseModel):
                 GraphColumn(id=column.id, name=column.name, data_type=column.data_type)
             )
         problems = Counter(problem.object_id for problem in snapshot.problems(object_ids=ids))
+        suspects = suspect_problems(snapshot, (node.asset for node in graph.nodes))
         relations = [relation for edge in graph.edges for relation in edge.relations] + graph.internal
         return cls(
             root_id=root_id,
-            objects=[GraphObject.of(n, columns[n.asset.id], problems[n.asset.id]) for n in graph.nodes],
+            objects=[
+                GraphObject.of(n, columns[n.asset.id], problems[n.asset.id], n.asset.id in suspects)
+                for n in graph.nodes
+            ],
             relations=list(map(GraphRelation.of, relations)),
             cut=graph.cut,
             max_levels=MAX_DEPTH,
