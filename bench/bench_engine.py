@@ -61,18 +61,28 @@ def _parse(texts: list[str]) -> None:
 
 
 def _analyse(texts: list[str]) -> None:
-    analyse_scripts([Script(f"{n:05}", condense(text, "postgres"), "postgres") for n, text in enumerate(texts)])
+    analyse_scripts(
+        [Script(f"{n:05}", condense(text, "postgres"), "postgres") for n, text in enumerate(texts)]
+    )
 
 
 def _sqlglot_lineage(schema_text: str, queries: list[str]) -> None:
     """Every column of every view in one call each, which is its fastest form."""
     trees = sqlglot.parse(schema_text, read="postgres")
-    tables = [tree.this for tree in trees if isinstance(tree, exp.Create) and isinstance(tree.this, exp.Schema)]
+    tables = [
+        tree.this for tree in trees if isinstance(tree, exp.Create) and isinstance(tree.this, exp.Schema)
+    ]
     columns = {table.this.name: {column.name: "text" for column in table.expressions} for table in tables}
     schema = sqlglot.schema.MappingSchema(columns, dialect="postgres")
     for text in queries:
         try:
-            lineage(None, sqlglot.parse_one(text, read="postgres").expression, schema, dialect="postgres", copy=False)
+            lineage(
+                None,
+                sqlglot.parse_one(text, read="postgres").expression,
+                schema,
+                dialect="postgres",
+                copy=False,
+            )
         except SqlglotError:
             continue
 
@@ -81,7 +91,9 @@ def _chain(width: int, depth: int) -> str:
     names = [f"c{n}" for n in range(width)]
     items = ", ".join(f"{name} + 1 AS {name}" for name in names)
     ctes = ", ".join(f"s{n + 1} AS (SELECT {items} FROM s{n})" for n in range(depth))
-    return f"CREATE TABLE s0 ({' int, '.join(names)} int); CREATE VIEW v AS WITH {ctes} SELECT * FROM s{depth}"
+    return (
+        f"CREATE TABLE s0 ({' int, '.join(names)} int); CREATE VIEW v AS WITH {ctes} SELECT * FROM s{depth}"
+    )
 
 
 def _diamond(depth: int) -> str:

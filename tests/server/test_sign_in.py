@@ -118,7 +118,12 @@ def test_no_secret_is_stored(store, client, ada):
     assert client.get(SESSION, headers={"Authorization": f"Bearer {token}0"}).status_code == 401
 
     with store.engine.connect() as db:
-        kept = (tables.users, tables.api_tokens, tables.one_time_links, tables.sessions)
+        kept = (
+            tables.accounts.users,
+            tables.accounts.api_tokens,
+            tables.accounts.one_time_links,
+            tables.accounts.sessions,
+        )
         stored = str([db.execute(sa.select(table)).all() for table in kept])
     assert "$argon2id$" in stored
     assert [secret for secret in (token, link, session, PASSWORD) if secret in stored] == []

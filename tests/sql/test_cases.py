@@ -22,7 +22,8 @@ def parts(text):
 
 def matches(found, wanted):
     return all(
-        len(name) >= len(ending) and all(b in (a, "*") for a, b in zip(name[-len(ending) :], ending, strict=True))
+        len(name) >= len(ending)
+        and all(b in (a, "*") for a, b in zip(name[-len(ending) :], ending, strict=True))
         for name, ending in zip(found, wanted, strict=True)
     )
 
@@ -35,7 +36,9 @@ def read_answer(text):
     return answer
 
 
-@pytest.mark.parametrize("path", sorted(CASES.glob("*/*.sql")), ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize(
+    "path", sorted(CASES.glob("*/*.sql")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 def test_case(path):
     text = path.read_text(encoding="utf-8")
     answer = read_answer(text)
@@ -50,7 +53,9 @@ def test_case(path):
     }
     accepted = answer["expect"] + answer["allow"]
     faults = [("missing", one) for one in answer["expect"] if not any(matches(flow, one) for flow in flows)]
-    faults += [("missing", one) for one in answer["expect-object"] if not any(matches(o, one) for o in objects)]
+    faults += [
+        ("missing", one) for one in answer["expect-object"] if not any(matches(o, one) for o in objects)
+    ]
     faults += [("extra", flow) for flow in sorted(flows) if not any(matches(flow, one) for one in accepted)]
     lines = [f"{kind}: {'.'.join(source)} -> {'.'.join(target)}" for kind, (source, target) in faults]
     lines += [f"line {one.line}: {one.message}" for one in findings.problems if one.code in UNREAD_CODES]

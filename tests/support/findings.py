@@ -10,6 +10,7 @@ from headwater.model import (
     ForeignName,
     Kind,
     Method,
+    Note,
     ObjectName,
     Origin,
     Problem,
@@ -51,7 +52,7 @@ def reading(origin, *facts, method=Method.SQL, connection="default", **more):
     def those(kind):
         return [fact for fact in facts if isinstance(fact, kind)]
 
-    findings = Findings(*map(those, (Statement, Declaration, Reference, Usage, Problem)))
+    findings = Findings(*map(those, (Statement, Declaration, Reference, Usage, Problem)), notes=those(Note))
     return Reading(Origin(connection, method, origin), findings, **more)
 
 

@@ -1,7 +1,7 @@
 """Typed values shared by every layer. Imports nothing else of Headwater."""
 
 from headwater.model.declarations import Alteration, Column, Declaration, Rank, altered, settle
-from headwater.model.findings import Findings, Reference, Statement, Usage
+from headwater.model.findings import Findings, Note, Reference, Statement, Usage
 from headwater.model.kinds import (
     CHILD_KINDS,
     CONTAINER_KINDS,
@@ -43,6 +43,7 @@ __all__ = [
     "HeadwaterError",
     "Kind",
     "Method",
+    "Note",
     "ObjectName",
     "Origin",
     "OriginType",

@@ -1,7 +1,8 @@
 """What reading one origin yields. Every source produces this, and the store takes nothing else."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from headwater.model.declarations import Declaration
 from headwater.model.kinds import Action, Effect, Kind, RelationType, Subtype
@@ -46,6 +47,19 @@ class Usage(NamedTuple):
     line: int | None = None
 
 
+class Note(NamedTuple):
+    """Anything else that an origin says: a description, an owner, a test's result, a term, a mapping.
+
+    The module that defines a `kind` defines its `key` and `body`. A note does not keep its subject active,
+    and outlives it.
+    """
+
+    kind: str
+    key: str
+    body: Mapping[str, Any]  # JSON
+    subject: End | None = None
+
+
 @dataclass(slots=True)
 class Findings:
     statements: list[Statement] = field(default_factory=list)
@@ -53,6 +67,7 @@ class Findings:
     references: list[Reference] = field(default_factory=list)
     usages: list[Usage] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     # The kinds of objects that are referenced but not declared; any other such object is a table.
     kinds: dict[ObjectName, Kind] = field(default_factory=dict)
     # `ObjectName.bare` of every name looked up, found or not: when a declaration of one changes,

@@ -168,5 +168,7 @@ def dialect_name(text: str) -> str:
     name = text.strip().lower()
     name = _ALIASES.get(name, name)
     if name not in DIALECT_MODULE_NAMES:
-        raise HeadwaterError(f"Unknown dialect {text!r}. Use one of: {', '.join(sorted(DIALECT_MODULE_NAMES))}.")
+        raise HeadwaterError(
+            f"Unknown dialect {text!r}. Use one of: {', '.join(sorted(DIALECT_MODULE_NAMES))}."
+        )
     return name

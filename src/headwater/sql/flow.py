@@ -133,7 +133,9 @@ class Rowset:
     def index(self) -> dict[str, Value]:
         index = self._index
         if index is None:
-            index = self._index = {name.key: value for name, value in zip(self.names, self.values, strict=True)}
+            index = self._index = {
+                name.key: value for name, value in zip(self.names, self.values, strict=True)
+            }
             if len(index) < len(self.names):
                 for name, value in zip(self.names, self.values, strict=True):
                     if index[name.key] is not value:
@@ -170,6 +172,8 @@ class Rowset:
         return Rowset(names, self.values[:known] + [blur] * (len(names) - known), rows)
 
 
-def as_struct(rowset: Rowset, evidence: Evidence | None, expression: exp.Expr | None = None, role: int = TRANSFORMATION) -> Value:
+def as_struct(
+    rowset: Rowset, evidence: Evidence | None, expression: exp.Expr | None = None, role: int = TRANSFORMATION
+) -> Value:
     """A whole row as one value, whose fields can be picked apart again."""
     return Value([(value, role, expression, None) for value in rowset.everything()], evidence, rowset)

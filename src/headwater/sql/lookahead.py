@@ -34,7 +34,9 @@ class Lookahead:
         if self._creations is None:
             self._creations = self._index()
         later = [entry for entry in self._creations.get(bare, ()) if entry[0] > self.position]
-        found = {one.name: one for at, defaults in reversed(later) for one in self._preview(at, defaults, bare)}
+        found = {
+            one.name: one for at, defaults in reversed(later) for one in self._preview(at, defaults, bare)
+        }
         return list(found.values())
 
     def _index(self) -> dict[str, list[tuple[int, Defaults]]]:
@@ -44,8 +46,14 @@ class Lookahead:
         for at, step in enumerate(self._steps):
             if isinstance(step, Use):
                 namespace.use(step.database, step.schemas)
-            elif isinstance(step, Plain) and isinstance(step.tree, exp.Create) and (table := step.tree.this.find(exp.Table)):
-                creations.setdefault(namespace.written(table)[2][0].lower(), []).append((at, namespace.defaults))
+            elif (
+                isinstance(step, Plain)
+                and isinstance(step.tree, exp.Create)
+                and (table := step.tree.this.find(exp.Table))
+            ):
+                creations.setdefault(namespace.written(table)[2][0].lower(), []).append(
+                    (at, namespace.defaults)
+                )
         namespace.defaults = current
         return creations
 

@@ -74,7 +74,10 @@ class Memory:
         """Continue from any one of several branches."""
         merged = states[0].copy()
         differing = {
-            cell for other in states[1:] for cell, value in other.values.items() if merged.values.get(cell) is not value
+            cell
+            for other in states[1:]
+            for cell, value in other.values.items()
+            if merged.values.get(cell) is not value
         }
         for cell in differing:
             holders = [state for state in states if cell in state.values]

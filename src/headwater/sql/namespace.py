@@ -62,7 +62,9 @@ class StoredTable:
 
 
 class Namespace:
-    def __init__(self, script: Script, naming: Naming, lookup: Lookup, tables: dict[int, StoredTable]) -> None:
+    def __init__(
+        self, script: Script, naming: Naming, lookup: Lookup, tables: dict[int, StoredTable]
+    ) -> None:
         self.naming = naming
         schema = naming.part(script.schema or naming.traits.default_schema)
         self.initial = self.defaults = Defaults(naming.part(script.database), (schema,) if schema[0] else ())
@@ -86,7 +88,9 @@ class Namespace:
             defaults = Defaults(defaults.database, path or self.initial.schemas, bool(path))
         self.defaults = defaults
 
-    def enter_routine(self, name: ObjectName, defaults: Defaults | None, schemas: Sequence[exp.Expr] | None) -> None:
+    def enter_routine(
+        self, name: ObjectName, defaults: Defaults | None, schemas: Sequence[exp.Expr] | None
+    ) -> None:
         """Outside PostgreSQL, a routine's body looks first in the routine's own schema."""
         self.defaults = defaults = defaults or self.initial
         at = 0 if self.naming.dialect == "oracle" and name.key[0] else 1  # a package's schema
@@ -148,7 +152,9 @@ class Namespace:
         own = self.own.get(bare)
         if not own:
             return foreign
-        return [found for found in own.values() if found] + [found for found in foreign if slot(found) not in own]
+        return [found for found in own.values() if found] + [
+            found for found in foreign if slot(found) not in own
+        ]
 
     def foreign(self, bare: str) -> Declared:
         self.lookups.add(bare)

@@ -56,7 +56,11 @@ def _analyse_batch(scripts: list[Script], catalog: dict[str, Declared]) -> list[
 
 class _Project:
     def __init__(
-        self, scripts: Sequence[Script], surroundings: Surroundings | None, executor: Executor | None, progress: Callable[[int], None]
+        self,
+        scripts: Sequence[Script],
+        surroundings: Surroundings | None,
+        executor: Executor | None,
+        progress: Callable[[int], None],
     ) -> None:
         self._scripts = {script.id: script for script in sorted(scripts, key=lambda script: script.id)}
         self._given = frozenset(self._scripts)
@@ -76,7 +80,9 @@ class _Project:
         while pending:
             for wave in waves(pending):
                 self._run(wave)
-            pending = [script for script in self._scripts.values() if self._is_outdated(script.id)] or self._dependants()
+            pending = [
+                script for script in self._scripts.values() if self._is_outdated(script.id)
+            ] or self._dependants()
         return {script_id: self._findings[script_id] for script_id in sorted(self._findings)}
 
     def _lookup(self, bare: str) -> Declared:
@@ -85,15 +91,21 @@ class _Project:
         return self._catalog[bare]
 
     def _fetch(self, names: Iterable[str]) -> None:
-        missing: dict[str, list[tuple[str, Declaration]]] = {name: [] for name in names if name not in self._catalog}
+        missing: dict[str, list[tuple[str, Declaration]]] = {
+            name: [] for name in names if name not in self._catalog
+        }
         if missing and self._surroundings:
             for script_id, declaration in self._surroundings.declarations(missing):
                 if script_id not in self._given:
                     missing[declaration.name.bare].append((script_id, declaration))
-        self._catalog.update({name: sorted(found, key=lambda entry: entry[0]) for name, found in missing.items()})
+        self._catalog.update(
+            {name: sorted(found, key=lambda entry: entry[0]) for name, found in missing.items()}
+        )
 
     def _load_stored(self, script_ids: Collection[str]) -> None:
-        for script_id, declaration in self._surroundings.declared_by(script_ids) if self._surroundings else ():
+        for script_id, declaration in (
+            self._surroundings.declared_by(script_ids) if self._surroundings else ()
+        ):
             self._stored.setdefault(script_id, {}).setdefault(declaration.name.bare, []).append(declaration)
 
     def _run(self, wave: list[Script]) -> None:
@@ -104,7 +116,9 @@ class _Project:
             return
         jobs = []
         for batch in _batches(wave):
-            names = set().union(*(words_of(script) | self._seen.get(script.id, {}).keys() for script in batch))
+            names = set().union(
+                *(words_of(script) | self._seen.get(script.id, {}).keys() for script in batch)
+            )
             self._fetch(names)
             catalog = {name: found for name in names if (found := self._catalog[name])}
             jobs.append((batch, catalog, self._executor.submit(_analyse_batch, batch, catalog)))
@@ -154,7 +168,11 @@ class _Project:
             if declared.get(name) != stored.get(name)
         } - self._announced
         self._announced |= changed
-        found = {one.id: one for one in self._surroundings.dependants(changed) if one.id not in self._scripts} if changed else {}
+        found = (
+            {one.id: one for one in self._surroundings.dependants(changed) if one.id not in self._scripts}
+            if changed
+            else {}
+        )
         self._scripts.update(found)
         self._load_stored(found)
         return [found[script_id] for script_id in sorted(found)]

@@ -90,7 +90,9 @@ class Recorder:
     def problem(self, problem: Problem) -> None:
         self._problems[problem] = None
 
-    def usage(self, evidence: Evidence, action: Action, name: ObjectName, by: ObjectName | None = None) -> None:
+    def usage(
+        self, evidence: Evidence, action: Action, name: ObjectName, by: ObjectName | None = None
+    ) -> None:
         process = by or evidence.process
         if process and not evidence.borrowed and (process, action, name) not in self._usages:
             usage = Usage(process, action, name, self.statement(evidence), evidence.passage.line)
@@ -157,7 +159,9 @@ class Recorder:
         self._emit(write, whole, [hit for hit in hits if hit[1] != MENTIONED], sources, read)
         mentions = [hit for hit in hits if hit[1] == MENTIONED and hit[0] not in sources]
         mentions += [
-            (value, MENTIONED, edge, evidence, None) for value, edge in write.named.items() if value not in sources
+            (value, MENTIONED, edge, evidence, None)
+            for value, edge in write.named.items()
+            if value not in sources
         ]
         self._emit(write, whole, mentions, sources, read)
         self._record_objects(write, read, sources)
@@ -171,7 +175,11 @@ class Recorder:
             covered.add(value.end.object.key)
             if value.columns_unknown:
                 self._report_unknown(write, value)
-        bare = [(hit[0], hit[1] or JOIN, *hit[2:]) for hit in read if hit[0].end and hit[0].end.object.key not in covered]
+        bare = [
+            (hit[0], hit[1] or JOIN, *hit[2:])
+            for hit in read
+            if hit[0].end and hit[0].end.object.key not in covered
+        ]
         self._emit(write, End(write.target), bare, sources, None)
         if not write.is_definition:
             self._consumed.update(value.end.object for value in sources if value.end)
@@ -220,7 +228,11 @@ class Recorder:
             return
         references, process = self._flows[write.target], write.evidence.process
         # What flows wholly inside a called routine is reported by that routine's own analysis.
-        own = {key[:2] for key in best if key[2].run is not write.evidence.run} if write.evidence.borrowed else None
+        own = (
+            {key[:2] for key in best if key[2].run is not write.evidence.run}
+            if write.evidence.borrowed
+            else None
+        )
         for (source, direct, evidence), (mode, site) in best.items():
             assert isinstance(source, Stored)
             end = source.end

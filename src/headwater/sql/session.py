@@ -45,7 +45,9 @@ class Setting(NamedTuple):
 class Session:
     raises = bool(os.environ.get("HEADWATER_RAISE"))  # lets a developer see where a tree surprised us
 
-    def __init__(self, script: Script, naming: Naming, lookup: Lookup, tables: dict[int, StoredTable]) -> None:
+    def __init__(
+        self, script: Script, naming: Naming, lookup: Lookup, tables: dict[int, StoredTable]
+    ) -> None:
         self.script = script
         self.naming = naming
         self.namespace = Namespace(script, naming, lookup, tables)
@@ -104,7 +106,18 @@ class Session:
             process = self._own_process
         defaults = self.namespace.defaults
         offset = None if pinned else passage.line_offset
-        cx = Context(self, Evidence(pinned or passage, defaults.database[1], defaults.schema[1], process, offset, borrowed, self.activation))
+        cx = Context(
+            self,
+            Evidence(
+                pinned or passage,
+                defaults.database[1],
+                defaults.schema[1],
+                process,
+                offset,
+                borrowed,
+                self.activation,
+            ),
+        )
         self._called_statements += not counted
         yield cx
         if process and cx.named and not borrowed:
@@ -128,7 +141,12 @@ class Session:
 
     @contextmanager
     def entering(
-        self, activation: Activation, cx: Context, definition: Definition | None = None, borrowed: bool = False, dynamic: bool = False
+        self,
+        activation: Activation,
+        cx: Context,
+        definition: Definition | None = None,
+        borrowed: bool = False,
+        dynamic: bool = False,
     ) -> Iterator[bool]:
         """Run a routine's body, or dynamic SQL. Yields False when that would recurse or pass a limit."""
         if definition is not None and definition in self._calling:
@@ -136,7 +154,9 @@ class Session:
             return
         if len(self._calling) >= MAX_CALL_DEPTH or self._called_statements > MAX_CALLED_STATEMENTS:
             message = "The routines called here go too deep or too wide to follow to the end."
-            self.recorder.problem(Problem(ProblemCode.LIMIT_EXCEEDED, message, cx.evidence.passage.line, cx.evidence.process))
+            self.recorder.problem(
+                Problem(ProblemCode.LIMIT_EXCEEDED, message, cx.evidence.passage.line, cx.evidence.process)
+            )
             yield False
             return
         saved = self._setting, self.frame, self.activation, self.namespace.defaults
@@ -152,7 +172,9 @@ class Session:
             self._calling.pop()
             self._setting, self.frame, self.activation, self.namespace.defaults = saved
 
-    def _setting_for(self, definition: Definition | None, cx: Context, borrowed: bool, dynamic: bool) -> Setting:
+    def _setting_for(
+        self, definition: Definition | None, cx: Context, borrowed: bool, dynamic: bool
+    ) -> Setting:
         evidence = cx.evidence
         if dynamic:
             return Setting(evidence.process, False, evidence.passage, False)
@@ -178,7 +200,11 @@ class Session:
 
     def cell(self, name: str) -> Cell | None:
         shares_session = self.naming.dialect in ("mysql", "snowflake", "databricks", "spark")
-        return self.frame.cell(name) or (self.top_frame.cell(name) if shares_session and (name[:1] == "@" or self.naming.dialect != "mysql") else None)
+        return self.frame.cell(name) or (
+            self.top_frame.cell(name)
+            if shares_session and (name[:1] == "@" or self.naming.dialect != "mysql")
+            else None
+        )
 
     def variable(self, name: str, node: exp.Expr | None = None) -> Value | None:
         if cell := self.cell(name):
@@ -189,7 +215,11 @@ class Session:
 
     def qualified_variable(self, label: str, name: str) -> Value | None:
         """`package.variable` or `routine.parameter`."""
-        frames = [frame for frame in (*self.frame.chain(), self.packages.get(label)) if frame and frame.label == label]
+        frames = [
+            frame
+            for frame in (*self.frame.chain(), self.packages.get(label))
+            if frame and frame.label == label
+        ]
         cell = next((found for frame in frames if (found := frame.cell(name))), None)
         return self.memory.state.values.get(cell, CONSTANT) if cell else None
 
@@ -197,12 +227,16 @@ class Session:
         cell = self.cell(name)
         if cell is None:
             is_session_variable = self.naming.dialect == "mysql" and name.startswith("@")
-            frame = self.top_frame if is_session_variable or self.activation is None else self.activation.frame
+            frame = (
+                self.top_frame if is_session_variable or self.activation is None else self.activation.frame
+            )
             frame.variables.add(name)
             cell = frame, name
         self.memory.assign(cell, value, texts)
 
-    def defer(self, process: ObjectName, passage: Passage, run: Callable[[Context], None], first: bool = False) -> None:
+    def defer(
+        self, process: ObjectName, passage: Passage, run: Callable[[Context], None], first: bool = False
+    ) -> None:
         self._deferred.append((not first, process, passage, self.namespace.defaults, run))
 
     def _run_deferred(self) -> None:
@@ -224,9 +258,13 @@ class Session:
         reached = self.recorder.reached
         for process, contexts in self._named.items():
             for cx in contexts:
-                unused: dict[Value, Edge] = {value: edge for value, edge in cx.named.items() if value not in reached}
+                unused: dict[Value, Edge] = {
+                    value: edge for value, edge in cx.named.items() if value not in reached
+                }
                 if unused:
-                    self.recorder.writes.append(Write(process, cx.evidence, [], CONSTANT, unused, [], is_definition=True))
+                    self.recorder.writes.append(
+                        Write(process, cx.evidence, [], CONSTANT, unused, [], is_definition=True)
+                    )
         self.recorder.flush()
         self._named.clear()
         reached.clear()
@@ -235,10 +273,18 @@ class Session:
 def _moves_data(step: Step) -> bool:
     """A script that only defines tables and views is no process."""
     if not isinstance(step, program.Plain):
-        return not isinstance(step, program.Routine | program.Package | program.Trigger | program.Task | program.Unreadable)
+        return not isinstance(
+            step, program.Routine | program.Package | program.Trigger | program.Task | program.Unreadable
+        )
     tree = step.tree
     if isinstance(tree, exp.Create):
-        return tree.args.get("kind") == "TABLE" and bool(tree.args.get("expression") or tree.args.get("clone"))
+        return tree.args.get("kind") == "TABLE" and bool(
+            tree.args.get("expression") or tree.args.get("clone")
+        )
     if isinstance(tree, exp.Query):
-        return bool(step.into or tree.args.get("into") or (tree.args.get("with_") and any(isinstance(cte.this, exp.DML) for cte in tree.ctes)))
+        return bool(
+            step.into
+            or tree.args.get("into")
+            or (tree.args.get("with_") and any(isinstance(cte.this, exp.DML) for cte in tree.ctes))
+        )
     return not isinstance(tree, _DEFINITIONS)

@@ -86,7 +86,11 @@ def naming_expression(node: exp.Expr) -> exp.Expr | None:
         return this.args.get("this")
     if isinstance(this, exp.Anonymous) and this.name.lower() == "identifier":
         return next(iter(this.expressions), None)
-    return this if isinstance(node, exp.TableFromRows) and isinstance(this, exp.Literal | exp.Parameter) else None
+    return (
+        this
+        if isinstance(node, exp.TableFromRows) and isinstance(this, exp.Literal | exp.Parameter)
+        else None
+    )
 
 
 def name_in_text(cx: Context, text: str) -> Written:

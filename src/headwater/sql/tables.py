@@ -103,7 +103,14 @@ class Lasting(Table):
         rows = Value(change.rows + _guards(cx), cx.evidence)
         recorder.writes.append(
             Write(
-                self.name, cx.evidence, change.columns, rows, cx.named, change.unplaced, change.type, change.is_definition
+                self.name,
+                cx.evidence,
+                change.columns,
+                rows,
+                cx.named,
+                change.unplaced,
+                change.type,
+                change.is_definition,
             )
         )
 
@@ -122,7 +129,9 @@ class Temporary(Table):
         if not self.table.unplaced and (self.complete or rowset.unknown):
             return rowset
         blur = either(self.table.unplaced)
-        unknown = rowset.unknown or (() if self.complete else (UnknownColumns(self.label, lambda _: blur, blur),))
+        unknown = rowset.unknown or (
+            () if self.complete else (UnknownColumns(self.label, lambda _: blur, blur),)
+        )
         return Rowset(rowset.names, [either((value, blur)) for value in rowset.values], rowset.rows, unknown)
 
     def write(self, cx: Context, change: Change) -> None:

@@ -66,7 +66,7 @@ def trace(pending: list[Visit], shared_rows: list[Visit] | None = None) -> list[
         for edge in edges:
             source, role, expression, _ = edge
             next_mode, next_site, next_path = mode, site, path
-            if role == ROWS or role == SHARED_ROWS:
+            if role in (ROWS, SHARED_ROWS):
                 next_path = ()
                 if role == SHARED_ROWS and shared_rows is not None and mode != COUNTED:
                     shared_rows.append((source, ROWS, (), None, evidence, hop))
@@ -84,7 +84,9 @@ def trace(pending: list[Visit], shared_rows: list[Visit] | None = None) -> list[
                     next_mode = role
                 # Show the expression nearest to the source that does something; failing that, names it.
                 if expression is not None and (
-                    site is None or role != IDENTITY or (site[1] == IDENTITY and type(expression) is not exp.Star)
+                    site is None
+                    or role != IDENTITY
+                    or (site[1] == IDENTITY and type(expression) is not exp.Star)
                 ):
                     next_site = edge
             elif role == COUNTED:

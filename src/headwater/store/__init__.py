@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from headwater.store import schema, tables
 from headwater.store.database import StoreError, connect, create_engine, describe
 from headwater.store.reads import Snapshot
+from headwater.store.reads.notes import StoredNote
 from headwater.store.records import (
     Asset,
     Connection,
@@ -41,6 +42,7 @@ __all__ = [
     "Snapshot",
     "Store",
     "StoreError",
+    "StoredNote",
     "StoredProblem",
     "StoredStatement",
     "StoredUsage",

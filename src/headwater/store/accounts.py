@@ -15,7 +15,7 @@ from sqlalchemy.exc import IntegrityError
 from headwater.model import HeadwaterError
 from headwater.store import NotFoundError, Store
 from headwater.store.database import Database, connect
-from headwater.store.tables import users
+from headwater.store.tables.accounts import users
 
 MAX_NAME_LENGTH = 100
 MIN_PASSWORD_LENGTH = 10

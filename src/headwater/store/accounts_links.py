@@ -11,7 +11,7 @@ from headwater.store import NotFoundError, Store, accounts
 from headwater.store.accounts import Role, User
 from headwater.store.accounts_tokens import digest_of, new_secret
 from headwater.store.database import Database, connect
-from headwater.store.tables import one_time_links, users
+from headwater.store.tables.accounts import one_time_links, users
 
 LINK_LIFETIME = timedelta(days=3)
 

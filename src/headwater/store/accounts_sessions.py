@@ -10,7 +10,7 @@ from headwater.store import Store
 from headwater.store.accounts import User, user_where
 from headwater.store.accounts_tokens import digest_of, new_secret
 from headwater.store.database import connect
-from headwater.store.tables import sessions, users
+from headwater.store.tables.accounts import sessions, users
 
 SESSION_LIFETIME = timedelta(days=14)
 

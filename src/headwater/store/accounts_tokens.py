@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from headwater.store import Store
 from headwater.store.accounts import User, user_where
 from headwater.store.database import connect
-from headwater.store.tables import api_tokens, users
+from headwater.store.tables.accounts import api_tokens, users
 
 # Lets people and secret scanners tell what a leaked token is for.
 _PREFIX = "hw_"

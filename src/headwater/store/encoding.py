@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from headwater.model import PROCESS_KINDS, Action, End, Kind, ObjectName, Reading
+from headwater.model import PROCESS_KINDS, Action, End, Kind, Note, ObjectName, Reading
 from headwater.store.change import Change
 from headwater.store.registry import Registry
 from headwater.store.rows import (
@@ -15,6 +15,7 @@ from headwater.store.rows import (
     LinkRow,
     LookupRow,
     MentionRow,
+    NoteRow,
     OriginRows,
     ProblemRow,
     ReadingRow,
@@ -78,6 +79,7 @@ def _names_in(reading: Reading) -> Iterator[ObjectName]:
     yield from (name for usage in findings.usages for name in (usage.process, usage.object))
     yield from (problem.object for problem in findings.problems if problem.object)
     yield from (name for pair in reading.same_as for name in pair)
+    yield from (note.subject.object for note in findings.notes if note.subject)
     yield from reading.gone
 
 
@@ -129,6 +131,7 @@ class _Encoder:
             lookups=[LookupRow(indexed(bare)) for bare in findings.lookups],
             problems=self._problems(),
         )
+        rows.notes = [self._note(note) for note in findings.notes]
         if earlier:
             self._keep(earlier, rows)
         rows.mentions = mentions_of(rows, self._spellings)
@@ -206,6 +209,16 @@ class _Encoder:
             for problem in self._reading.findings.problems
         ]
 
+    def _note(self, note: Note) -> NoteRow:
+        if note.subject is None:
+            return NoteRow(note.kind, note.key, None, None, None, compact(dict(note.body)))
+        name, column = note.subject
+        name_id = self._name(name)
+        spelling = compact([name.shown, column and column.shown])
+        return NoteRow(
+            note.kind, note.key, name_id, column.key if column else None, spelling, compact(dict(note.body))
+        )
+
     def _keep(self, earlier: OriginRows, rows: OriginRows) -> None:
         """Add the earlier rows that this reading neither repeats nor disproves."""
         for name_id, spelling in spellings_in(earlier).items():
@@ -219,6 +232,8 @@ class _Encoder:
             rows.refs += earlier.refs
             rows.usages += earlier.usages
             rows.links += earlier.links
+            restated = {row[:4] for row in rows.notes}
+            rows.notes += [row for row in earlier.notes if row[:4] not in restated]
         elif self._reading.findings.partly_unread:
             claims = {row.claim for row in rows.refs}
             actions = {row[:3] for row in rows.usages}

@@ -91,6 +91,15 @@ class ProblemRow(NamedTuple):
     column: str | None
 
 
+class NoteRow(NamedTuple):
+    kind: str
+    key: str
+    name_id: int | None
+    column: str | None
+    spelling: str | None
+    body: str
+
+
 @dataclass(slots=True)
 class OriginRows:
     """One origin's rows; each field is named after its table. Empty, it is an origin that was removed."""
@@ -103,6 +112,7 @@ class OriginRows:
     links: list[LinkRow] = field(default_factory=list)
     lookups: list[LookupRow] = field(default_factory=list)
     problems: list[ProblemRow] = field(default_factory=list)
+    notes: list[NoteRow] = field(default_factory=list)
 
 
 ROW_TYPES: dict[sa.Table, Any] = {
@@ -114,6 +124,7 @@ ROW_TYPES: dict[sa.Table, Any] = {
     tables.links: LinkRow,
     tables.lookups: LookupRow,
     tables.problems: ProblemRow,
+    tables.notes: NoteRow,
 }
 
 

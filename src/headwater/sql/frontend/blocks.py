@@ -86,11 +86,12 @@ class BlockReader(Reader):
             self.note(self.at, "ELSE has no IF")
             self.at += 1
             return []
-        if (word, after) == ("EXECUTE", "IMMEDIATE") and self.token(
-            self.at + 2
-        ).token_type is TokenType.RAW_STRING:
-            if self.peek(3) == ";":
-                return definitions.read_do(self)
+        if (
+            (word, after) == ("EXECUTE", "IMMEDIATE")
+            and self.token(self.at + 2).token_type is TokenType.RAW_STRING
+            and self.peek(3) == ";"
+        ):
+            return definitions.read_do(self)
         if not self.depth and word in ("RAISE", "SIGNAL"):
             with self.nested():
                 return self.simple()

@@ -130,7 +130,11 @@ def _attribute(name: ColumnName, node: exp.Expr, holders: list[UnknownColumns], 
     if len(holders) == 1:
         return holders[0].find(name)
     # A qualified mention elsewhere in the statement proves which table has it.
-    proven = [value for holder in holders if (value := holder.find(name)).end and value.end.column and value in cx.named]
+    proven = [
+        value
+        for holder in holders
+        if (value := holder.find(name)).end and value.end.column and value in cx.named
+    ]
     if len(proven) == 1:
         return proven[0]
     tables = " or ".join(dict.fromkeys(holder.label for holder in holders))
@@ -165,7 +169,9 @@ def dotted(parts: list[ColumnName], node: exp.Expr, scope: Scope) -> Value:
 
 def qualifying_source(parts: list[ColumnName], scope: Scope) -> tuple[Rowset | None, int]:
     """The source that a name starts with, and how many parts name it."""
-    if (source := scope.source(parts[0].key)) is not None and (len(parts) == 1 or parts[1].key in source.index):
+    if (source := scope.source(parts[0].key)) is not None and (
+        len(parts) == 1 or parts[1].key in source.index
+    ):
         return source, 1
     for at in range(1, min(len(parts), 3)):
         if (found := scope.source((parts[at - 1].key.lower(), parts[at].key))) is not None:

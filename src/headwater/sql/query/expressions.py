@@ -36,10 +36,14 @@ _NO_VALUES = frozenset(
     {exp.Identifier, exp.DataType, exp.Null, exp.Boolean, exp.Var, exp.JSONPath, exp.NextValueFor, exp.Table}
 )
 _COMPARISONS = frozenset({exp.EQ, exp.NullSafeEQ, exp.NEQ, exp.NullSafeNEQ, exp.LT, exp.LTE, exp.GT, exp.GTE})
-_KEEPS_KEY = frozenset({exp.Paren, exp.Cast, exp.TryCast, exp.Lower, exp.Upper, exp.Trim, exp.Collate, exp.Prior})
+_KEEPS_KEY = frozenset(
+    {exp.Paren, exp.Cast, exp.TryCast, exp.Lower, exp.Upper, exp.Trim, exp.Collate, exp.Prior}
+)
 _METHODS = frozenset({"value", "query", "exist", "nodes", "modify"})  # of T-SQL's xml columns
 _NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.Dot, exp.Lambda, exp.ColumnDef, exp.DataType)
-_STRUCT_BUILDERS = frozenset({"json_build_object", "jsonb_build_object", "named_struct", "object_construct_keep_null"})
+_STRUCT_BUILDERS = frozenset(
+    {"json_build_object", "jsonb_build_object", "named_struct", "object_construct_keep_null"}
+)
 
 
 def value_of(node: exp.Expr, scope: Scope) -> Value:
@@ -85,11 +89,18 @@ def condition(root: exp.Expr, role: int, scope: Scope, edges: list[Edge]) -> Non
             pending += (node.args["expression"], node.args["this"])
         elif kind is exp.Paren:
             pending.append(node.args["this"])
-        elif kind in _COMPARISONS and (left := _key(node.args["this"])) and (right := _key(node.args["expression"])):
+        elif (
+            kind in _COMPARISONS
+            and (left := _key(node.args["this"]))
+            and (right := _key(node.args["expression"]))
+        ):
             cx = scope.cx
             one, other = columns.resolve(left, scope), columns.resolve(right, scope)
             joins = kind is exp.EQ and all(side.end or side.evidence is cx.evidence for side in (one, other))
-            edges += [(one, JOIN if joins else role, node, left), (other, JOIN if joins else role, node, right)]
+            edges += [
+                (one, JOIN if joins else role, node, left),
+                (other, JOIN if joins else role, node, right),
+            ]
             relate(one, other, node, scope)
         else:
             collect(node, role, scope, edges, node)
@@ -145,7 +156,11 @@ def _aggregate(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown
 @_handles(exp.Count)
 def _count(node: exp.Count, role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
     counted = node.this
-    if counted is None or type(counted) is exp.Literal or (counted.is_star and not isinstance(counted, exp.Query)):
+    if (
+        counted is None
+        or type(counted) is exp.Literal
+        or (counted.is_star and not isinstance(counted, exp.Query))
+    ):
         if role >= IDENTITY:
             edges.append((scope.rows, COUNTED, shown, node))
     else:
@@ -305,7 +320,10 @@ def _imposed_names(struct: exp.Expr) -> list[exp.Expr | None]:
     if isinstance(typed, exp.Cast):
         return [member.this for member in members_of_type(typed.to)]
     if isinstance(holder, exp.Array) and isinstance(first := holder.expressions[0], exp.Struct):
-        return [key or (member.this if isinstance(member, exp.Column) else None) for key, member in _members(first)]
+        return [
+            key or (member.this if isinstance(member, exp.Column) else None)
+            for key, member in _members(first)
+        ]
     return []
 
 
@@ -337,11 +355,15 @@ def _dot(node: exp.Dot, role: int, scope: Scope, edges: list[Edge], shown: exp.E
     elif isinstance(base, exp.Placeholder):
         record = cx.session.variable(base.name.lower()) or CONSTANT
         edges.append((columns.record_fields(record, [cx.naming.column(member)], node, cx), role, shown, node))
-    elif not isinstance(dotted_parts(base)[0], exp.Identifier) or base.find(exp.Column):  # not a lambda's parameter
+    elif not isinstance(dotted_parts(base)[0], exp.Identifier) or base.find(
+        exp.Column
+    ):  # not a lambda's parameter
         _add_field(base, [cx.naming.column(member)], role, scope, edges, shown)
 
 
-def _add_field(base: exp.Expr, path: list[ColumnName], role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
+def _add_field(
+    base: exp.Expr, path: list[ColumnName], role: int, scope: Scope, edges: list[Edge], shown: exp.Expr
+) -> None:
     parts: list[Edge] = []
     while isinstance(base, exp.Paren):
         base = base.this
@@ -364,7 +386,11 @@ def _qualified_call(node: exp.Dot, role: int, scope: Scope, edges: list[Edge], s
             edges.append((result.value(cx), role, shown, function))
             return
         if is_method:
-            subject = columns.dotted(names, node, scope) if names[1:] else columns.unqualified(names[0], node, scope)
+            subject = (
+                columns.dotted(names, node, scope)
+                if names[1:]
+                else columns.unqualified(names[0], node, scope)
+            )
             edges.append((cx.note(subject, node), role, shown, node))
     else:
         collect(_with_columns(node.this), role, scope, edges, shown)
@@ -381,7 +407,11 @@ def _column_again(node: exp.Expr) -> exp.Expr:
     is_name = isinstance(node.parent, _NAME_HOLDERS) or node.arg_key in ("alias", "using")
     if is_name or not 0 < len(parts) <= 4 or any(type(part) is not exp.Identifier for part in parts):
         return node
-    return exp.Column(**dict(zip(("this", "table", "db", "catalog"), [part.copy() for part in reversed(parts)], strict=False)))
+    return exp.Column(
+        **dict(
+            zip(("this", "table", "db", "catalog"), [part.copy() for part in reversed(parts)], strict=False)
+        )
+    )
 
 
 @_handles(exp.Anonymous)
@@ -459,7 +489,9 @@ def _comprehension(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], s
     inner = Scope(scope.cx, scope)
     element = value_of(node.args["iterator"], scope)
     names = [node.args.get(key) for key in ("expression", "position")]
-    inner.aliases = {scope.cx.naming.column(name).key: element for name in names if isinstance(name, exp.Expr)}
+    inner.aliases = {
+        scope.cx.naming.column(name).key: element for name in names if isinstance(name, exp.Expr)
+    }
     collect(node.this, role, inner, edges, shown)
     edges.append((element, role, shown, None))
     _each((node.args.get("condition"),), _steering(role), inner, edges, shown)
@@ -467,5 +499,14 @@ def _comprehension(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], s
 
 # Expressions that can hand a value on unchanged.
 _PASS_THROUGH = frozenset(
-    {exp.Column, exp.Subquery, exp.Select, exp.Parameter, exp.Placeholder, exp.Dot, exp.PositionalColumn, exp.Anonymous}
+    {
+        exp.Column,
+        exp.Subquery,
+        exp.Select,
+        exp.Parameter,
+        exp.Placeholder,
+        exp.Dot,
+        exp.PositionalColumn,
+        exp.Anonymous,
+    }
 )

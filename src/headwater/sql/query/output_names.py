@@ -37,9 +37,22 @@ def output_name(item: exp.Expr, position: int, naming: Naming) -> ColumnName:
         return _postgres_name(item, naming) or _weak_name(item, naming)
     if isinstance(inner, exp.Explode) and naming.dialect in ("hive", "spark", "databricks"):
         return naming.plain_column("col")
-    if isinstance(inner, exp.Cast) and isinstance(inner.this, exp.Column) and naming.dialect in ("spark", "databricks"):
+    if (
+        isinstance(inner, exp.Cast)
+        and isinstance(inner.this, exp.Column)
+        and naming.dialect in ("spark", "databricks")
+    ):
         return naming.column(inner.this)
-    if naming.dialect in ("snowflake", "mysql", "duckdb", "sqlite", "clickhouse", "oracle", "spark", "databricks"):
+    if naming.dialect in (
+        "snowflake",
+        "mysql",
+        "duckdb",
+        "sqlite",
+        "clickhouse",
+        "oracle",
+        "spark",
+        "databricks",
+    ):
         return naming.plain_column(naming.text(item))
     return naming.plain_column(f"_c{position}" if naming.dialect == "hive" else f"_col{position}")
 
@@ -62,11 +75,17 @@ def _postgres_name(node: exp.Expr | None, naming: Naming) -> ColumnName | None:
         return _postgres_name(next(iter(node.selects), None), naming)
     if isinstance(node, exp.Anonymous):
         return naming.plain_column(node.name)
-    if isinstance(node, exp.Sum | exp.Count | exp.Avg | exp.Min | exp.Max | exp.Coalesce | exp.Exists | exp.Array):
+    if isinstance(
+        node, exp.Sum | exp.Count | exp.Avg | exp.Min | exp.Max | exp.Coalesce | exp.Exists | exp.Array
+    ):
         return naming.plain_column(node.key)
     if isinstance(node, exp.AtTimeZone | exp.Tuple):
         return naming.plain_column("row" if isinstance(node, exp.Tuple) else "timezone")
-    if isinstance(node, exp.Func) and not isinstance(node, exp.Binary) and (called := _CALLED.match(naming.text(node))):
+    if (
+        isinstance(node, exp.Func)
+        and not isinstance(node, exp.Binary)
+        and (called := _CALLED.match(naming.text(node)))
+    ):
         return naming.plain_column(called[1])
     return None
 

@@ -46,7 +46,9 @@ def statement(pivot: exp.Pivot, outer: Scope) -> Rowset:
     if pivot.args.get("unpivot"):
         into = pivot.args.get("into")
         values = _members(into.expressions) if into else [exp.column("value")]
-        result = _unpivot(source, values, [into.this if into else exp.column("name")], pivot.expressions, scope)
+        result = _unpivot(
+            source, values, [into.this if into else exp.column("name")], pivot.expressions, scope
+        )
     else:
         result = _pivot(pivot, source, pivot.args.get("using") or [], pivot.expressions, scope)
     result.rows = scope.rows
@@ -67,7 +69,9 @@ def _rest(source: Rowset, used: set[str]) -> Rowset:
     return Rowset([source.names[at] for at in kept], [source.values[at] for at in kept], unknown=unknown)
 
 
-def _pivot(pivot: exp.Expr, source: Rowset, aggregates: list[exp.Expr], fields: list[exp.Expr], scope: Scope) -> Rowset:
+def _pivot(
+    pivot: exp.Expr, source: Rowset, aggregates: list[exp.Expr], fields: list[exp.Expr], scope: Scope
+) -> Rowset:
     cx = scope.cx
     keys = [field.this if isinstance(field, exp.In) else field for field in fields]
     steering: list[Edge] = []
@@ -79,13 +83,19 @@ def _pivot(pivot: exp.Expr, source: Rowset, aggregates: list[exp.Expr], fields: 
         result = Rowset([], [])
         selects.select_list(group.expressions, scope, result)
     else:
-        used = {cx.naming.column(column).key for node in (*aggregates, *keys) for column in node.find_all(exp.Column)}
+        used = {
+            cx.naming.column(column).key
+            for node in (*aggregates, *keys)
+            for column in node.find_all(exp.Column)
+        }
         result = _rest(source, used)
     scope.rows.edges += [(cx.note(value, pivot), GROUP_BY, None, pivot) for value in result.everything()]
     labels = [_labels(field, scope) for field in fields]
     if not all(labels):  # the data decides the columns
         anything = either(values, cx.evidence)
-        stars.append(result, Rowset([], [], unknown=(UnknownColumns("this PIVOT", lambda _: anything, anything),)))
+        stars.append(
+            result, Rowset([], [], unknown=(UnknownColumns("this PIVOT", lambda _: anything, anything),))
+        )
         return result
     suffixed = len(aggregates) > 1 or cx.naming.dialect not in ("spark", "databricks", "hive", "snowflake")
     for combination in product(*labels):
@@ -118,7 +128,9 @@ def _pivoted_name(labels: list[exp.Expr], aggregate: str, cx: Context) -> Column
     return naming.plain_column("_".join([*parts, aggregate]).rstrip("_"))
 
 
-def _unpivot(source: Rowset, outputs: list[exp.Expr], labels: list[exp.Expr], groups: list[exp.Expr], scope: Scope) -> Rowset:
+def _unpivot(
+    source: Rowset, outputs: list[exp.Expr], labels: list[exp.Expr], groups: list[exp.Expr], scope: Scope
+) -> Rowset:
     cx = scope.cx
     values = [Value([], cx.evidence) for _ in outputs]
     used: set[str] = set()
@@ -141,7 +153,9 @@ def match_recognize(clause: exp.Expr, scope: Scope) -> Scope:
     """The scope after the clause: the partition keys, the measures and, for ALL ROWS, the other columns."""
     cx, args, source = scope.cx, clause.args, scope.combined()
     defined = [cx.naming.column(one.args["alias"]).key for one in args.get("define") or ()]
-    named = [cx.naming.column(column.args["table"]).key for column in clause.find_all(exp.Column) if column.table]
+    named = [
+        cx.naming.column(column.args["table"]).key for column in clause.find_all(exp.Column) if column.table
+    ]
     scope.qualified.update(dict.fromkeys([*defined, *named], source))
     edges = scope.rows.edges
     for one in args.get("define") or ():

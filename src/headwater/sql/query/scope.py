@@ -13,7 +13,19 @@ Qualifier = str | tuple[str, str]  # an alias, or (schema, table)
 
 
 class Scope:
-    __slots__ = ("aliases", "aliases_first", "ctes", "cx", "expressions", "implied_from", "parent", "qualified", "rows", "sources", "windows")
+    __slots__ = (
+        "aliases",
+        "aliases_first",
+        "ctes",
+        "cx",
+        "expressions",
+        "implied_from",
+        "parent",
+        "qualified",
+        "rows",
+        "sources",
+        "windows",
+    )
 
     def __init__(self, cx: Context, parent: Scope | None = None) -> None:
         self.cx = cx
@@ -25,7 +37,9 @@ class Scope:
         self.aliases: dict[str, Value] | None = None  # select aliases, where the clause can see them
         self.aliases_first = False
         self.windows: dict[str, exp.Expr] | None = None
-        self.expressions: dict[str, exp.Expr] = {}  # ClickHouse's aliases and `WITH x * 2 AS y`, until first used
+        self.expressions: dict[
+            str, exp.Expr
+        ] = {}  # ClickHouse's aliases and `WITH x * 2 AS y`, until first used
         self.implied_from: tuple[Rowset, str | None, Edge] | None = None  # Hive's `FROM t INSERT ... SELECT`
         self.rows = Value([], cx.evidence)
 

@@ -12,7 +12,6 @@ from headwater.sql.context import Context, Unsupported
 from headwater.sql.flow import (
     FILTER,
     GROUP_BY,
-
     MENTIONED,
     ROWS,
     SORT,
@@ -21,7 +20,16 @@ from headwater.sql.flow import (
     Rowset,
     Value,
 )
-from headwater.sql.query import columns, expressions, pivots, set_operations, sources, stars, structs, table_functions
+from headwater.sql.query import (
+    columns,
+    expressions,
+    pivots,
+    set_operations,
+    sources,
+    stars,
+    structs,
+    table_functions,
+)
 from headwater.sql.query.output_names import output_name
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import dispatch
@@ -142,11 +150,17 @@ def _select(node: exp.Select, outer: Scope) -> Rowset:
         scope.windows = {cx.naming.column(window.this).key: window for window in windows}
     if cx.traits.aliases_first:
         items = [item for item in node.expressions if type(item) is exp.Alias]
-        scope.expressions = outer.expressions | {cx.naming.column(item.args["alias"]).key: item for item in items}
+        scope.expressions = outer.expressions | {
+            cx.naming.column(item.args["alias"]).key: item for item in items
+        }
     result = Rowset([], [], scope.rows)
     aliases = select_list(node.expressions, scope, result)
     _clauses(node, scope, result, aliases)
-    if args.get("kind") == "VALUE" and len(result.values) == 1 and isinstance(node.parent, exp.CTE | exp.Create):
+    if (
+        args.get("kind") == "VALUE"
+        and len(result.values) == 1
+        and isinstance(node.parent, exp.CTE | exp.Create)
+    ):
         spread = structs.spread(result.values[0], "this value", cx)
         return Rowset(spread.names, spread.values, scope.rows, spread.unknown)
     return result
@@ -164,7 +178,11 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
             stars.append(result, stars.expand(item, scope))
         elif isinstance(item, _GENERATORS):
             stars.append(result, table_functions.in_select_list(item, scope))
-        elif cx.naming.dialect == "duckdb" and (chooser := item.find(exp.Columns)) and not chooser.args.get("unpack"):
+        elif (
+            cx.naming.dialect == "duckdb"
+            and (chooser := item.find(exp.Columns))
+            and not chooser.args.get("unpack")
+        ):
             stars.append(result, stars.for_each_column(item, chooser, scope))
         else:
             name = output_name(item, len(result.names), cx.naming)
@@ -228,7 +246,9 @@ def _modified(result: Rowset, node: exp.Expr, outer: Scope) -> Rowset:
     return Rowset(result.names, result.values, scope.rows, result.unknown, result.positions_known)
 
 
-def _keys(keys: Iterable[exp.Expr], role: int, scope: Scope, result: Rowset, outputs_first: bool = False) -> None:
+def _keys(
+    keys: Iterable[exp.Expr], role: int, scope: Scope, result: Rowset, outputs_first: bool = False
+) -> None:
     """Keys of GROUP BY, ORDER BY or DISTINCT ON, which may be output numbers or names."""
     edges = scope.rows.edges
     for key in _flattened(keys):

@@ -41,7 +41,9 @@ def combine(node: exp.SetOperation, scope: Scope, on_anchor: Callable[[Rowset], 
         arm = selects.query(operation.expression, scope)
         distinct = distinct or bool(operation.args.get("distinct"))
         if not isinstance(operation, exp.Union):
-            rows.edges += [(value, FILTER, None, None) for value in (*result.everything(), *arm.everything(), arm.rows)]
+            rows.edges += [
+                (value, FILTER, None, None) for value in (*result.everything(), *arm.everything(), arm.rows)
+            ]
             continue
         rows.edges.append((arm.rows, ROWS, None, None))
         if operation.args.get("by_name"):
@@ -50,7 +52,9 @@ def combine(node: exp.SetOperation, scope: Scope, on_anchor: Callable[[Rowset], 
             _by_position(result, arm, operation, scope)
             others += [arm] if result.unknown else []
     if others:
-        blur = either((value for arm in others for value in arm.everything()[result.positions_known :]), evidence)
+        blur = either(
+            (value for arm in others for value in arm.everything()[result.positions_known :]), evidence
+        )
         result.unknown = tuple(_also(unknown, lambda _: blur, blur, scope) for unknown in result.unknown)
     if distinct:
         rows.edges += [(value, GROUP_BY, None, None) for value in result.everything()]
@@ -90,7 +94,9 @@ def _by_name(result: Rowset, arm: Rowset, operation: exp.Expr, scope: Scope) -> 
     unknown = result.unknown or arm.unknown
     if result.unknown and arm.unknown:
         anything = either((one.anything for one in arm.unknown), cx.evidence)
-        unknown = tuple(_also(one, partial(_found_in, arm, anything), anything, scope) for one in result.unknown)
+        unknown = tuple(
+            _also(one, partial(_found_in, arm, anything), anything, scope) for one in result.unknown
+        )
     return Rowset(names, values, result.rows, unknown)
 
 
@@ -99,7 +105,9 @@ def _found_in(arm: Rowset, otherwise: Value, name: ColumnName) -> Value:
     return otherwise if found is None or found is AMBIGUOUS else found
 
 
-def _also(unknown: UnknownColumns, find: Callable[[ColumnName], Value], anything: Value, scope: Scope) -> UnknownColumns:
+def _also(
+    unknown: UnknownColumns, find: Callable[[ColumnName], Value], anything: Value, scope: Scope
+) -> UnknownColumns:
     evidence = scope.cx.evidence
     return UnknownColumns(
         unknown.label,

@@ -41,7 +41,9 @@ def add_item(item: exp.Expr, scope: Scope) -> None:
         _add_table(item, scope)
     elif isinstance(item, exp.Subquery) and _is_join(item):
         _add_nested_join(item, scope)
-    elif isinstance(item, exp.Query | exp.Values) or (isinstance(item, exp.Lateral) and isinstance(this, exp.Query)):
+    elif isinstance(item, exp.Query | exp.Values) or (
+        isinstance(item, exp.Lateral) and isinstance(this, exp.Query)
+    ):
         lateral = isinstance(item, exp.Lateral)
         visible = scope if lateral else scope.parent or Scope(cx)
         holder = this if lateral and this and not item.args.get("alias") else item
@@ -163,7 +165,9 @@ def _merge(join: exp.Expr, scope: Scope, left_at: int, right_at: int) -> None:
         scope.rows.edges += [(one, JOIN, node, node), (other, JOIN, node, node)]
         expressions.relate(one, other, node, scope)
         merged.names.append(name)
-        merged.values.append(either((one, other), cx.evidence) if side == "FULL" else other if side == "RIGHT" else one)
+        merged.values.append(
+            either((one, other), cx.evidence) if side == "FULL" else other if side == "RIGHT" else one
+        )
     common = frozenset(name.key for name, _ in keys)
     merged.positions_known = len(keys)
     semi = str(join.args.get("kind") or "").upper() in ("SEMI", "ANTI")
@@ -183,7 +187,9 @@ def _in_left_order(merged: Rowset, left: Rowset) -> Rowset:
     """Some engines leave a common column where the left table has it."""
     places = {name.key: at for at, name in reversed(list(enumerate(left.names)))}
     count = len(left.names)
-    order = sorted(range(len(merged.names)), key=lambda at: places.get(merged.names[at].key, at) if at < count else at)
+    order = sorted(
+        range(len(merged.names)), key=lambda at: places.get(merged.names[at].key, at) if at < count else at
+    )
     return Rowset([merged.names[at] for at in order], [merged.values[at] for at in order])
 
 

@@ -11,7 +11,16 @@ from sqlglot import exp
 
 from headwater.model import ColumnName, ProblemCode
 from headwater.sql.context import Unsupported
-from headwater.sql.flow import AGGREGATION, CONSTANT, IDENTITY, TRANSFORMATION, Rowset, UnknownColumns, Value, either
+from headwater.sql.flow import (
+    AGGREGATION,
+    CONSTANT,
+    IDENTITY,
+    TRANSFORMATION,
+    Rowset,
+    UnknownColumns,
+    Value,
+    either,
+)
 from headwater.sql.naming import dotted_parts
 from headwater.sql.query import columns, expressions
 from headwater.sql.query.scope import Scope
@@ -92,7 +101,9 @@ def _modified(row: Rowset, star: exp.Expr, scope: Scope) -> Rowset:
     if pattern := args.get("ilike"):
         row = _matching(row, _like(pattern.name))
     for item in args.get("except_") or ():
-        row = _without(row, cx.naming.column(item), columns.resolve(item, scope) if item.args.get("table") else None)
+        row = _without(
+            row, cx.naming.column(item), columns.resolve(item, scope) if item.args.get("table") else None
+        )
         if isinstance(item, exp.Column) and not item.table:
             columns.resolve(item, scope)  # the statement fails without it
     for item in args.get("replace") or ():

@@ -42,7 +42,11 @@ def spread(value: Value, label: str, cx: Context, last_resort: bool = False) -> 
     def field(name: ColumnName) -> Value:
         return field_of(value, name, cx.evidence)
 
-    unknown = () if struct and not struct.unknown else (UnknownColumns(label, field, value, last_resort=last_resort),)
+    unknown = (
+        ()
+        if struct and not struct.unknown
+        else (UnknownColumns(label, field, value, last_resort=last_resort),)
+    )
     names = struct.names if struct else []
     return Rowset(list(names), [field(name) for name in names], unknown=unknown)
 
@@ -63,4 +67,6 @@ def _declared_fields(data_type: str | None, path: tuple[ColumnName, ...], cx: Co
 def members_of_type(data_type: exp.Expr | None) -> list[exp.Expr]:
     while isinstance(data_type, exp.DataType) and data_type.is_type("array") and data_type.expressions:
         data_type = data_type.expressions[0]
-    return [member for member in data_type.expressions if isinstance(member, exp.ColumnDef)] if data_type else []
+    return (
+        [member for member in data_type.expressions if isinstance(member, exp.ColumnDef)] if data_type else []
+    )

@@ -34,7 +34,9 @@ _COLUMNS = {
     **dict.fromkeys(("json_each", "json_each_text", "jsonb_each", "jsonb_each_text", "each"), "key value"),
     **dict.fromkeys(("json_array_elements", "json_array_elements_text", "string_split"), "value"),
     **dict.fromkeys(("jsonb_array_elements", "jsonb_array_elements_text"), "value"),
-    **dict.fromkeys(("generate_series", "generate_subscripts", "regexp_split_to_table", "string_to_table"), ""),
+    **dict.fromkeys(
+        ("generate_series", "generate_subscripts", "regexp_split_to_table", "string_to_table"), ""
+    ),
     **dict.fromkeys(("regexp_matches", "json_object_keys", "jsonb_object_keys", "jsonb_path_query"), ""),
     "split_to_table": "seq index value",
     "strtok_split_to_table": "seq index value",
@@ -43,8 +45,26 @@ _COLUMNS = {
 }
 _ORDINALS = frozenset({"seq", "index"})
 _FILE_READERS = frozenset(
-    "read_csv read_csv_auto read_parquet parquet_scan read_json read_json_auto read_ndjson read_xlsx read_files "
-    "read_avro delta_scan iceberg_scan cloud_files s3 gcs file url hdfs".split()
+    [
+        "read_csv",
+        "read_csv_auto",
+        "read_parquet",
+        "parquet_scan",
+        "read_json",
+        "read_json_auto",
+        "read_ndjson",
+        "read_xlsx",
+        "read_files",
+        "read_avro",
+        "delta_scan",
+        "iceberg_scan",
+        "cloud_files",
+        "s3",
+        "gcs",
+        "file",
+        "url",
+        "hdfs",
+    ]
 )
 _REMOTE_READERS = frozenset({"dblink", "openquery", "openrowset", "external_query", "result_scan", "remote"})
 
@@ -52,7 +72,11 @@ _REMOTE_READERS = frozenset({"dblink", "openquery", "openrowset", "external_quer
 def rows_of(item: exp.Expr, scope: Scope) -> Rowset | None:
     """The rows of a FROM item that is a function; None when it names a table after all."""
     cx = scope.cx
-    if isinstance(item, exp.Lateral) and isinstance(item.this, exp.Unnest | exp.Table) and not item.args.get("alias"):
+    if (
+        isinstance(item, exp.Lateral)
+        and isinstance(item.this, exp.Unnest | exp.Table)
+        and not item.args.get("alias")
+    ):
         return rows_of(item.this, scope)
     if isinstance(item, exp.AtIndex | exp.Alias | exp.Column | exp.Pivot):
         return _nested_path(item, scope)
@@ -122,7 +146,9 @@ def _call(function: exp.Expr, item: exp.Expr, names: list[ColumnName], scope: Sc
     if isinstance(function, exp.Stack):
         return _stack(function, names, scope)
     if name in _REMOTE_READERS:
-        cx.problem(ProblemCode.DYNAMIC_SQL, f"What {name.upper()} reads is decided outside this script.", item)
+        cx.problem(
+            ProblemCode.DYNAMIC_SQL, f"What {name.upper()} reads is decided outside this script.", item
+        )
     value, rows = _arguments(function, scope)
     made = _shaped(function, item, names or _declared_names(function, cx), value, cx)
     made.rows = rows
@@ -164,7 +190,9 @@ def _shaped(function: exp.Expr, item: exp.Expr, names: list[ColumnName], value: 
             return Rowset(names, [value] * len(names))
         if not isinstance(function, exp.Func | exp.Dot):  # TABLE(collection)
             return _element(value, [plain("column_value")], cx, last_resort=False)
-        return Rowset([], [], unknown=(UnknownColumns(f"{name}()", lambda _: value, value, last_resort=True),))
+        return Rowset(
+            [], [], unknown=(UnknownColumns(f"{name}()", lambda _: value, value, last_resort=True),)
+        )
     words = known.split() or [""]
     defaults = [plain(word) if word else _own_name(item, name, cx) for word in words]
     ordinal = _ordinal([value], cx)
@@ -212,8 +240,12 @@ def _unnest(arrays: list[exp.Expr], item: exp.Expr, names: list[ColumnName], sco
         for value, width in zip(values, widths, strict=True):
             own = list(islice(remaining, width))
             stars.append(made, _positional_fields(value, own, cx) if width > 1 else Rowset(own, [value]))
-    elif len(names) > len(values):  # a map or an array of rows takes several names, but which does is not known
-        made = Rowset(names, [Value([edge for value in values for edge in value.edges], cx.evidence)] * len(names))
+    elif len(names) > len(
+        values
+    ):  # a map or an array of rows takes several names, but which does is not known
+        made = Rowset(
+            names, [Value([edge for value in values for edge in value.edges], cx.evidence)] * len(names)
+        )
     else:
         made = Rowset([cx.naming.plain_column("unnest")] * len(values), values).renamed(names, cx.evidence)
     rows = Value([(value, JOIN, shown, None) for value in values], cx.evidence)
@@ -245,7 +277,9 @@ def _positional_fields(value: Value, names: list[ColumnName], cx: Context) -> Ro
     struct = fields_of(value, cx)
     if struct is None or struct.unknown or len(struct.names) != len(names):
         return Rowset(names, [value] * len(names))
-    return Rowset(names, [field_of(value, cx.naming.plain_column(str(at + 1)), cx.evidence) for at in range(len(names))])
+    return Rowset(
+        names, [field_of(value, cx.naming.plain_column(str(at + 1)), cx.evidence) for at in range(len(names))]
+    )
 
 
 def _stack(function: exp.Stack, names: list[ColumnName], scope: Scope) -> Rowset:
@@ -262,7 +296,11 @@ def _file(function: exp.Expr, scope: Scope) -> Rowset:
     cx = scope.cx
     first = next(function.iter_expressions(), function)
     first = first.expression if isinstance(first, exp.Kwarg | exp.EQ) else first
-    paths = [path for node in (first.expressions if isinstance(first, exp.Array) else [first]) for path in texts.possible(node, cx) or ()]
+    paths = [
+        path
+        for node in (first.expressions if isinstance(first, exp.Array) else [first])
+        for path in texts.possible(node, cx) or ()
+    ]
     if not paths:
         cx.problem(ProblemCode.DYNAMIC_SQL, "This file's name is only known at run time.", function)
     files = [table_lookup.file(cx, path).read(cx) for path in paths]
@@ -282,7 +320,11 @@ def _nested_path(item: exp.Expr, scope: Scope) -> Rowset:
     position = item.expression if isinstance(item, exp.AtIndex) else None
     item = item.this if position is not None else item
     value = _computed(item.unalias(), item, scope)
-    row = Rowset([cx.naming.column(item.args.get("alias") or item)], [value], Value([(value, JOIN, item, None)], cx.evidence))
+    row = Rowset(
+        [cx.naming.column(item.args.get("alias") or item)],
+        [value],
+        Value([(value, JOIN, item, None)], cx.evidence),
+    )
     if position is not None:
         stars.append(row, Rowset([cx.naming.column(position)], [value if keyed else _ordinal([value], cx)]))
     return row

@@ -47,7 +47,9 @@ class Result:
         for result in self.results:
             single = len(result.values) == 1 and not result.unknown
             result = result.renamed(self.columns, cx.evidence)
-            edges.append((result.values[0] if single else as_struct(result, cx.evidence), IDENTITY, None, None))
+            edges.append(
+                (result.values[0] if single else as_struct(result, cx.evidence), IDENTITY, None, None)
+            )
             edges.append((result.rows, CONDITIONAL, None, None))
         return Value([*edges], cx.evidence)
 
@@ -64,17 +66,30 @@ class Result:
 
     def texts(self) -> tuple[str, ...] | None:
         options = dict.fromkeys(text for texts in self.returned_texts for text in texts or ())
-        return tuple(options) if options and None not in self.returned_texts and len(options) <= MAX_TEXTS else None
+        return (
+            tuple(options)
+            if options and None not in self.returned_texts and len(options) <= MAX_TEXTS
+            else None
+        )
 
 
 def stacked(parts: Sequence[Rowset], names: list[ColumnName], cx: Context) -> Rowset:
     """Several results of one shape, as one."""
     parts = [part.renamed(names, cx.evidence) for part in parts]
     names = parts[0].names if parts else names
-    values = [either((part.values[at] for part in parts if at < len(part.values)), cx.evidence) for at in range(len(names))]
+    values = [
+        either((part.values[at] for part in parts if at < len(part.values)), cx.evidence)
+        for at in range(len(names))
+    ]
     rows = Value([(part.rows, ROWS, None, None) for part in parts], cx.evidence)
     unknown = tuple(one for part in parts for one in part.unknown)
-    return Rowset(list(names), values, Value([(rows, SHARED_ROWS, None, None)], cx.evidence), unknown, parts[0].positions_known if parts else None)
+    return Rowset(
+        list(names),
+        values,
+        Value([(rows, SHARED_ROWS, None, None)], cx.evidence),
+        unknown,
+        parts[0].positions_known if parts else None,
+    )
 
 
 def function(node: exp.Expr, scope: Scope) -> Result | None:
@@ -115,7 +130,9 @@ def procedure(step: Call, cx: Context) -> Result | None:
         name = session.namespace.qualify(written)
         session.recorder.findings.kinds.setdefault(name, Kind.PROCEDURE)
         session.recorder.usage(cx.evidence, Action.CALLS, name)
-        cx.problem(ProblemCode.UNKNOWN_ROUTINE, f"The text of {name} is not known, so what it does is not followed.")
+        cx.problem(
+            ProblemCode.UNKNOWN_ROUTINE, f"The text of {name} is not known, so what it does is not followed."
+        )
     return None
 
 
@@ -132,12 +149,20 @@ def definitions_of(written: Written, cx: Context) -> list[Definition]:
 def _overload(definitions: list[Definition], arguments: Sequence[Argument]) -> Definition | None:
     def misfit(definition: Definition) -> int:
         inputs = [one for one in definition.routine.parameters if one.mode != "out"]
-        return min(abs(len(inputs) - len(arguments)), abs(len(definition.routine.parameters) - len(arguments)))
+        return min(
+            abs(len(inputs) - len(arguments)), abs(len(definition.routine.parameters) - len(arguments))
+        )
 
     return min(definitions, key=misfit, default=None)
 
 
-def run(definition: Definition, arguments: Sequence[Argument], scope: Scope, gives_rows: bool = True, frame: Frame | None = None) -> Result | None:
+def run(
+    definition: Definition,
+    arguments: Sequence[Argument],
+    scope: Scope,
+    gives_rows: bool = True,
+    frame: Frame | None = None,
+) -> Result | None:
     """`frame` holds what else the body may see: a trigger's rows."""
     cx, routine = scope.cx, definition.routine
     session = cx.session
@@ -155,7 +180,9 @@ def run(definition: Definition, arguments: Sequence[Argument], scope: Scope, giv
     for parameter, argument in bound:
         cell = (activation.frame, parameter.name)
         if parameter.mode != "in" and (argument.output or cx.naming.dialect != "tsql"):
-            pass_back(argument.value, session.memory.state.values[cell], cx, session.memory.state.texts.get(cell))
+            pass_back(
+                argument.value, session.memory.state.values[cell], cx, session.memory.state.texts.get(cell)
+            )
     session.memory.release(activation.frame, activation.frame.variables)
     return result
 
@@ -164,11 +191,17 @@ def _can_matter(routine: Routine, frame: Frame, cx: Context) -> bool:
     """Whether running it here can show more than its own analysis does."""
     state, text = cx.session.memory.state, routine.passage.text.lower()
     return (
-        any(state.values[frame, name].edges and _has_source(state.values[frame, name]) for name in frame.variables)
+        any(
+            state.values[frame, name].edges and _has_source(state.values[frame, name])
+            for name in frame.variables
+        )
         or ("exec" in text and any((frame, name) in state.texts for name in frame.variables))
         or any(parameter.mode != "in" for parameter in routine.parameters)
         or bool(cx.session.memory.tables or frame.tables)
-        or any(word in text for word in ("temp", "##", "identifier", "call", "@" if cx.naming.dialect == "mysql" else "##"))
+        or any(
+            word in text
+            for word in ("temp", "##", "identifier", "call", "@" if cx.naming.dialect == "mysql" else "##")
+        )
     )
 
 
@@ -184,14 +217,20 @@ def declare_parameters(routine: Routine, frame: Frame, cx: Context) -> None:
         cx.session.memory.assign((frame, name), CONSTANT)
 
 
-def _bind(routine: Routine, arguments: Sequence[Argument], frame: Frame, scope: Scope) -> list[tuple[Parameter, Argument]]:
+def _bind(
+    routine: Routine, arguments: Sequence[Argument], frame: Frame, scope: Scope
+) -> list[tuple[Parameter, Argument]]:
     cx = scope.cx
     declare_parameters(routine, frame, cx)
-    parameters = [one._replace(name=one.name or f"${number}") for number, one in enumerate(routine.parameters, 1)]
+    parameters = [
+        one._replace(name=one.name or f"${number}") for number, one in enumerate(routine.parameters, 1)
+    ]
     is_function = routine.kind is not Kind.PROCEDURE and cx.traits.names_by_function
     positional = iter(one for one in parameters if not (is_function and one.mode == "out"))
     by_name = {one.name.lstrip("@"): one for one in parameters}
-    pairs = [(by_name.get(one.name.lstrip("@")) if one.name else next(positional, None), one) for one in arguments]
+    pairs = [
+        (by_name.get(one.name.lstrip("@")) if one.name else next(positional, None), one) for one in arguments
+    ]
     bound = [(parameter, argument) for parameter, argument in pairs if parameter]
     given = {parameter.name for parameter, _ in bound}
     defaults = [(one, Argument(one.default)) for one in parameters if one.default and one.name not in given]
@@ -213,7 +252,11 @@ def run_body(activation: Activation, cx: Context) -> Result:
     columns = [cx.naming.column(name) for name in routine.columns or ()]
     if routine.row_of is not None and session.namespace.candidates(session.namespace.written(routine.row_of)):
         columns = [column.name for column in table_lookup.find_table(cx, routine.row_of).columns]
-    outputs = [one.name for one in routine.parameters if one.mode != "in"] if routine.kind is not Kind.PROCEDURE else []
+    outputs = (
+        [one.name for one in routine.parameters if one.mode != "in"]
+        if routine.kind is not Kind.PROCEDURE
+        else []
+    )
     if routine.result_variable:
         variables.declare_table(routine.result_variable, columns, session)
     elif cx.traits.names_by_function:
@@ -225,7 +268,9 @@ def run_body(activation: Activation, cx: Context) -> Result:
         activation.results = [table.read(cx)]
     elif outputs and cx.traits.names_by_function and not activation.results:
         activation.results = [variables.as_row(outputs, cx)]
-    columns = columns or ([cx.naming.plain_column(name) for name in outputs] if cx.traits.names_by_function else [])
+    columns = columns or (
+        [cx.naming.plain_column(name) for name in outputs] if cx.traits.names_by_function else []
+    )
     return Result(activation.values, activation.results, activation.texts, columns)
 
 
@@ -233,7 +278,11 @@ def pass_back(target: exp.Expr, value: Value, cx: Context, known: tuple[str, ...
     """Give an OUT parameter's value to the variable that was passed for it."""
     if isinstance(target, exp.Column | exp.Parameter | exp.Placeholder):
         prefix = "@" if isinstance(target, exp.Parameter) else ""
-        path = [part.name.lower() for part in target.parts] if isinstance(target, exp.Column) else [prefix + target.name.lower()]
+        path = (
+            [part.name.lower() for part in target.parts]
+            if isinstance(target, exp.Column)
+            else [prefix + target.name.lower()]
+        )
         variables.store(tuple(path), either((value,), cx.evidence), cx, known)
 
 

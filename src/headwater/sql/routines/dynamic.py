@@ -74,5 +74,7 @@ def _run_text(text: str, cx: Context) -> None:
 
 
 def _report(cx: Context) -> None:
-    message = "This dynamic SQL depends on values that are only known at run time, so its lineage is incomplete."
+    message = (
+        "This dynamic SQL depends on values that are only known at run time, so its lineage is incomplete."
+    )
     cx.problem(ProblemCode.DYNAMIC_SQL, message)

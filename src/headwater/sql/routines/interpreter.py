@@ -11,7 +11,17 @@ from sqlglot import exp
 from headwater.model import Problem, ProblemCode
 from headwater.sql import program
 from headwater.sql.context import Context, Unsupported
-from headwater.sql.flow import CONDITIONAL, CONSTANT, FILTER, IDENTITY, ROWS, TRANSFORMATION, Edge, Rowset, Value
+from headwater.sql.flow import (
+    CONDITIONAL,
+    CONSTANT,
+    FILTER,
+    IDENTITY,
+    ROWS,
+    TRANSFORMATION,
+    Edge,
+    Rowset,
+    Value,
+)
 from headwater.sql.program import Step
 from headwater.sql.query import expressions
 from headwater.sql.query.scope import Scope
@@ -104,10 +114,14 @@ def _plain(step: program.Plain, cx: Context) -> None:
     if result is None:
         return
     if step.into:
-        known = [texts.possible(item, cx) for item in step.tree.expressions] if _has_no_tables(step.tree) else []
+        known = (
+            [texts.possible(item, cx) for item in step.tree.expressions] if _has_no_tables(step.tree) else []
+        )
         variables.store_row(step.into, result, cx)
         for target, options in zip(step.into, known, strict=False):
-            session.assign(target[0], session.variable(target[0]) or CONSTANT, options if len(target) == 1 else None)
+            session.assign(
+                target[0], session.variable(target[0]) or CONSTANT, options if len(target) == 1 else None
+            )
     elif session.activation is not None:
         session.activation.results.append(result)
     elif isinstance(step.tree, exp.Query | exp.Pivot) and (cx.reads or cx.named) and not _assigns(step.tree):
@@ -117,7 +131,9 @@ def _plain(step: program.Plain, cx: Context) -> None:
 
 def _assigns(query: exp.Expr) -> bool:
     """MySQL's `SELECT @total := sum(amount) FROM ...` is run for its variables."""
-    return isinstance(query, exp.Select) and all(isinstance(item, exp.PropertyEQ) for item in query.expressions)
+    return isinstance(query, exp.Select) and all(
+        isinstance(item, exp.PropertyEQ) for item in query.expressions
+    )
 
 
 def _has_no_tables(tree: exp.Expr) -> bool:
@@ -131,12 +147,16 @@ def _call(step: program.Call, cx: Context) -> None:
             variables.store(target, CONSTANT, cx)
         return
     if step.into:
-        variables.store(step.into[0], result.value(cx) if not step.into[0][0].startswith("@") else CONSTANT, cx)
+        variables.store(
+            step.into[0], result.value(cx) if not step.into[0][0].startswith("@") else CONSTANT, cx
+        )
     if step.into_table is not None or cx.session.activation is not None:
         _deliver(step, result.results, cx, into_variables=False)
 
 
-def _deliver(step: program.Call | program.Execute, results: list[Rowset], cx: Context, into_variables: bool = True) -> None:
+def _deliver(
+    step: program.Call | program.Execute, results: list[Rowset], cx: Context, into_variables: bool = True
+) -> None:
     """Hand the rows of a call or of dynamic SQL to whatever receives them."""
     if step.into_table is not None:
         table = insert.target(step.into_table, cx)
@@ -156,16 +176,26 @@ def _return(step: program.Return, cx: Context) -> None:
     session, activation, node = cx.session, cx.session.activation, step.value
     if activation is None:
         return
-    if isinstance(node, program.Execute) or (node is not None and step.is_rows and isinstance(node, exp.Query | exp.Values)):
+    if isinstance(node, program.Execute) or (
+        node is not None and step.is_rows and isinstance(node, exp.Query | exp.Values)
+    ):
         activation.results.append(variables.rows_of(node, cx))
     elif node is not None:
         value = expressions.value_of(node, Scope(cx))
-        guarded: list[Edge] = [(guard, CONDITIONAL, None, None) for guard in session.guards[activation.guards :]]
+        guarded: list[Edge] = [
+            (guard, CONDITIONAL, None, None) for guard in session.guards[activation.guards :]
+        ]
         activation.values.append(Value([(value, IDENTITY, None, None), *guarded], cx.evidence))
         activation.texts.append(texts.possible(node, cx))
-    elif (routine := activation.routine) and cx.traits.names_by_function and step.passage.text[6:].strip().lower().startswith("next"):
+    elif (
+        (routine := activation.routine)
+        and cx.traits.names_by_function
+        and step.passage.text[6:].strip().lower().startswith("next")
+    ):
         outputs = [name.name.lower() for name in routine.columns or ()]
-        activation.results.append(variables.as_row(outputs or [one.name for one in routine.parameters if one.mode != "in"], cx))
+        activation.results.append(
+            variables.as_row(outputs or [one.name for one in routine.parameters if one.mode != "in"], cx)
+        )
     activation.exits.append(session.memory.state.copy())
 
 
@@ -238,7 +268,12 @@ def _start_loop(step: program.Loop, guard: Value, cx: Context) -> None:
         return
     guard.edges.append((row.rows, ROWS, None, None))
     if step.targets:
-        variables.store_row(step.targets, Rowset(row.names, row.values, CONSTANT, row.unknown, row.positions_known), cx, len(step.targets) == 1)
+        variables.store_row(
+            step.targets,
+            Rowset(row.names, row.values, CONSTANT, row.unknown, row.positions_known),
+            cx,
+            len(step.targets) == 1,
+        )
 
 
 def _assigned(steps: Iterable[Step]) -> Iterator[str]:
@@ -249,7 +284,11 @@ def _assigned(steps: Iterable[Step]) -> Iterator[str]:
         for argument in getattr(step, "arguments", ()):
             if argument.output:
                 yield from (argument.value.name.lower(), f"@{argument.value.name.lower()}")
-        for inner in (getattr(step, "steps", ()), *getattr(step, "handlers", ()), *(arm.steps for arm in getattr(step, "arms", ()))):
+        for inner in (
+            getattr(step, "steps", ()),
+            *getattr(step, "handlers", ()),
+            *(arm.steps for arm in getattr(step, "arms", ())),
+        ):
             yield from _assigned(inner)
 
 

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 from functools import partial
 
-
 from headwater.model import Action, Declaration, Kind, ObjectName, ProblemCode
 from headwater.sql import table_lookup
 from headwater.sql.context import Context
 from headwater.sql.flow import IDENTITY, ROWS, Rowset, Value, as_struct, either
-from headwater.sql.program import Branch, Arm, Call, Package, Routine, Task, Trigger
+from headwater.sql.program import Arm, Branch, Call, Package, Routine, Task, Trigger
 from headwater.sql.query.scope import Scope
 from headwater.sql.query.structs import spread
 from headwater.sql.routines import calls, interpreter, variables
@@ -31,8 +30,15 @@ def define(step: Routine | Package | Trigger | Task, cx: Context) -> None:
         _package(step, cx)
     else:
         name = _name(step, cx)
-        session.declarations.declare(Declaration(name, Kind.TRIGGER if isinstance(step, Trigger) else Kind.PIPELINE), cx)
-        session.defer(name, step.passage, partial(_trigger, step) if isinstance(step, Trigger) else partial(_task, step), first=True)
+        session.declarations.declare(
+            Declaration(name, Kind.TRIGGER if isinstance(step, Trigger) else Kind.PIPELINE), cx
+        )
+        session.defer(
+            name,
+            step.passage,
+            partial(_trigger, step) if isinstance(step, Trigger) else partial(_task, step),
+            first=True,
+        )
 
 
 def _name(step: Trigger | Task, cx: Context) -> ObjectName:
@@ -50,11 +56,18 @@ def _routine(step: Routine, cx: Context) -> None:
     session = cx.session
     package = session.package if session.activation is None else None
     is_local = session.activation is not None or session.frame is not session.top_frame
-    definition = Definition(calls.name_of(step, package, cx), step, session.namespace.defaults, session.frame if is_local else None)
+    definition = Definition(
+        calls.name_of(step, package, cx),
+        step,
+        session.namespace.defaults,
+        session.frame if is_local else None,
+    )
     is_temporary = step.temporary or step.name.name.startswith("#")
     if is_local or is_temporary:
         session.frame.routines.setdefault(definition.name.bare, []).append(definition)
-    if cx.evidence.borrowed or (package is None and (is_temporary or (is_local and cx.naming.dialect == "oracle"))):
+    if cx.evidence.borrowed or (
+        package is None and (is_temporary or (is_local and cx.naming.dialect == "oracle"))
+    ):
         definition.is_private = True
         return
     prefix = "CREATE " if package else ""
@@ -105,7 +118,9 @@ def _task(step: Task, cx: Context) -> None:
 
 def _trigger(step: Trigger, cx: Context) -> None:
     session, frame = cx.session, Frame()
-    table = table_lookup.find_table(cx, step.table) if step.table is not None else Given.unknowable("an event")
+    table = (
+        table_lookup.find_table(cx, step.table) if step.table is not None else Given.unknowable("an event")
+    )
     stored = table.read(cx)
     row = Rowset(
         stored.names,
@@ -119,7 +134,11 @@ def _trigger(step: Trigger, cx: Context) -> None:
         for name in (*step.new_names, *step.old_names, "new", "old"):
             variables.declare(name, record, session)
             frame.tables[name] = Given(name, row)
-        for inner in [Branch(step.passage, [Arm(step.passage, step.condition, step.steps)])] if step.condition and not _calls_function(step, cx) else step.steps:
+        for inner in (
+            [Branch(step.passage, [Arm(step.passage, step.condition, step.steps)])]
+            if step.condition and not _calls_function(step, cx)
+            else step.steps
+        ):
             if _calls_function(step, cx) and isinstance(inner, Call):
                 _trigger_function(inner, frame, cx)
             else:

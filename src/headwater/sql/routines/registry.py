@@ -33,7 +33,9 @@ class Registry:
         names = [parameter.name for parameter in definition.routine.parameters]
         may_overload = self._dialect in ("postgres", "redshift", "snowflake", "duckdb") or definition.frame
         overloads[:] = [
-            other for other in overloads if may_overload and [one.name for one in other.routine.parameters] != names
+            other
+            for other in overloads
+            if may_overload and [one.name for one in other.routine.parameters] != names
         ]
         overloads.append(definition)
         return overloads
@@ -48,5 +50,7 @@ class Registry:
         if name not in self._foreign:
             steps = list(read_script(declaration.definition or "", self._dialect))
             steps += [inner for step in steps if isinstance(step, Package) for inner in step.steps]
-            self._foreign[name] = [Definition(name, step, None) for step in steps if isinstance(step, Routine)]
+            self._foreign[name] = [
+                Definition(name, step, None) for step in steps if isinstance(step, Routine)
+            ]
         return self._foreign[name]

@@ -19,8 +19,16 @@ Texts = tuple[str, ...]
 
 _STRINGS = (exp.Literal, exp.National, exp.RawString, exp.Heredoc, exp.ByteString, exp.UnicodeString)
 _UNCHANGED = (exp.Paren, exp.Cast, exp.Trim, exp.ToChar, exp.Alias, exp.Collate)
-_QUOTES = {"quote_ident": '"{}"', "quotename": "[{}]", "quote_literal": "'{}'", "quote_nullable": "'{}'", "quote": "'{}'"}
-_ASSERTS = frozenset({"simple_sql_name", "sql_object_name", "schema_name", "qualified_sql_name", "enquote_name", "noop"})
+_QUOTES = {
+    "quote_ident": '"{}"',
+    "quotename": "[{}]",
+    "quote_literal": "'{}'",
+    "quote_nullable": "'{}'",
+    "quote": "'{}'",
+}
+_ASSERTS = frozenset(
+    {"simple_sql_name", "sql_object_name", "schema_name", "qualified_sql_name", "enquote_name", "noop"}
+)
 _FORMAT_FIELD = re.compile(r"%(?:(\d{1,3})\$)?-?\d*([%sILdtT])")
 
 
@@ -39,7 +47,9 @@ def _known(node: exp.Expr, cx: Context) -> Texts | None:
         return possible(node.this if isinstance(node, _UNCHANGED) else node, cx)
     if isinstance(node, exp.Column | exp.Parameter | exp.Placeholder):
         return _variable(node, cx)
-    if isinstance(node, exp.DPipe | exp.Concat) or (isinstance(node, exp.Add) and cx.naming.dialect in ("tsql", "fabric")):
+    if isinstance(node, exp.DPipe | exp.Concat) or (
+        isinstance(node, exp.Add) and cx.naming.dialect in ("tsql", "fabric")
+    ):
         pieces = node.expressions if isinstance(node, exp.Concat) else list(node.flatten(unnest=False))  # type: ignore[no-untyped-call]
         if isinstance(node, exp.Add) and any(piece.is_number for piece in pieces):
             return None
@@ -53,7 +63,11 @@ def _known(node: exp.Expr, cx: Context) -> Texts | None:
         return possible(node.this, cx)
     if isinstance(node, exp.Subquery | exp.Select):
         query = node.unnest()
-        return possible(query.selects[0], cx) if isinstance(query, exp.Select) and len(query.selects) == 1 and not query.args.get("from_") else None
+        return (
+            possible(query.selects[0], cx)
+            if isinstance(query, exp.Select) and len(query.selects) == 1 and not query.args.get("from_")
+            else None
+        )
     return _function(node, cx)
 
 
@@ -71,13 +85,19 @@ def _function(node: exp.Expr, cx: Context) -> Texts | None:
     if not isinstance(call, exp.Func):
         return None
     name = call.name.lower() if isinstance(call, exp.Anonymous) else call.sql_name().lower()
-    arguments = [argument for argument in call.iter_expressions() if argument is not call.this or not isinstance(call, exp.Anonymous)]
+    arguments = [
+        argument
+        for argument in call.iter_expressions()
+        if argument is not call.this or not isinstance(call, exp.Anonymous)
+    ]
     if not arguments:
         return None
     if name in ("chr", "char", "nchar") and arguments[0].is_int and 0 < int(arguments[0].name) < 128:
         return (chr(int(arguments[0].name)),)
     if name in ("upper", "lower"):
-        return _combined(arguments[:1], lambda parts: parts[0].upper() if name == "upper" else parts[0].lower(), cx, False)
+        return _combined(
+            arguments[:1], lambda parts: parts[0].upper() if name == "upper" else parts[0].lower(), cx, False
+        )
     if name in _QUOTES:
         form = "'{}'" if arguments[-1].is_string and arguments[-1].name == "'" else _QUOTES[name]
         return _combined(arguments[:1], lambda parts: form.format(parts[0]), cx)
@@ -106,7 +126,11 @@ def _formatted(parts: tuple[str, ...]) -> str:
         at = int(match[1]) if match[1] else next(following)
         text = parts[at] if at < len(parts) else ""
         if match[2] == "I":
-            return text if re.fullmatch(r"[a-z_]\w*", text) and text.islower() else '"' + text.replace('"', '""') + '"'
+            return (
+                text
+                if re.fullmatch(r"[a-z_]\w*", text) and text.islower()
+                else '"' + text.replace('"', '""') + '"'
+            )
         return "'" + text.replace("'", "''") + "'" if match[2] in "LT" else text
 
     return _FORMAT_FIELD.sub(field, parts[0])
@@ -124,7 +148,9 @@ def _combined(
 
 def _any_of(arms: list[exp.Expr | None], cx: Context) -> Texts | None:
     options = [possible(arm, cx) for arm in arms if arm is not None]
-    return None if None in options else tuple(dict.fromkeys(text for texts in options for text in texts or ()))
+    return (
+        None if None in options else tuple(dict.fromkeys(text for texts in options for text in texts or ()))
+    )
 
 
 def _hole(piece: exp.Expr, cx: Context) -> str:

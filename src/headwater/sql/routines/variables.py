@@ -84,7 +84,10 @@ def run_assign(step: Assign, cx: Context) -> None:
         if isinstance(node, exp.Query):
             store_row(step.targets, selects.query(node, scope), cx)
         elif isinstance(node, exp.Tuple | exp.Struct):
-            for target, value in [(one, expressions.value_of(cell, scope)) for one, cell in zip(step.targets, node.expressions, strict=False)]:
+            for target, value in [
+                (one, expressions.value_of(cell, scope))
+                for one, cell in zip(step.targets, node.expressions, strict=False)
+            ]:
                 store(target, value, cx)
         else:
             store_row(step.targets, spread(expressions.value_of(node, scope), "this value", cx), cx)
@@ -95,13 +98,17 @@ def run_assign(step: Assign, cx: Context) -> None:
         cell = cx.session.cell(target[0])
         so_far = cx.session.memory.state.texts.get(cell) if cell and target[0].startswith("@") else None
         piece = known or ((cx.session.holes.new(value),) if so_far else ())
-        known = tuple(start + end for start in so_far for end in piece)[: MAX_TEXTS] if so_far else None
+        known = tuple(start + end for start in so_far for end in piece)[:MAX_TEXTS] if so_far else None
         if len(target) == 1:
-            value = Value([(before, TRANSFORMATION, None, None), (value, TRANSFORMATION, None, None)], cx.evidence)
+            value = Value(
+                [(before, TRANSFORMATION, None, None), (value, TRANSFORMATION, None, None)], cx.evidence
+            )
     store(target, value, cx, known, adds=step.adds)
 
 
-def store(target: Variable, value: Value, cx: Context, known: tuple[str, ...] | None = None, adds: bool = False) -> None:
+def store(
+    target: Variable, value: Value, cx: Context, known: tuple[str, ...] | None = None, adds: bool = False
+) -> None:
     session = cx.session
     if len(target) > 1 and session.cell(target[0]) is None and session.qualified_variable(*target[:2]):
         target = target[1:]
@@ -112,7 +119,9 @@ def store(target: Variable, value: Value, cx: Context, known: tuple[str, ...] | 
 
 def _with_field(record: Value, path: Sequence[str], value: Value, adds: bool, cx: Context) -> Value:
     row = spread(record, "this record", cx)
-    name = next((one for one in row.names if one.key.lower() == path[0]), None) or cx.naming.plain_column(path[0])
+    name = next((one for one in row.names if one.key.lower() == path[0]), None) or cx.naming.plain_column(
+        path[0]
+    )
     before = row.find(name) or CONSTANT
     if path[1:]:
         value = _with_field(before, path[1:], value, adds, cx)
@@ -123,14 +132,22 @@ def _with_field(record: Value, path: Sequence[str], value: Value, adds: bool, cx
     return as_struct(Rowset(list(fields), list(fields.values()), unknown=unknown), cx.evidence)
 
 
-def store_row(targets: Sequence[Variable], row: Rowset, cx: Context, as_record: bool = False, steering: int = CONDITIONAL) -> None:
+def store_row(
+    targets: Sequence[Variable],
+    row: Rowset,
+    cx: Context,
+    as_record: bool = False,
+    steering: int = CONDITIONAL,
+) -> None:
     """SELECT INTO and FETCH INTO: a variable for each column, or one record for them all."""
 
     def with_rows(value: Value) -> Value:
         return Value([(value, IDENTITY, None, None), (row.rows, steering, None, None)], cx.evidence)
 
     if len(targets) == 1:
-        declared = fields_of(cx.session.variable(targets[0][0]) or CONSTANT, cx) if len(targets[0]) == 1 else None
+        declared = (
+            fields_of(cx.session.variable(targets[0][0]) or CONSTANT, cx) if len(targets[0]) == 1 else None
+        )
         if as_record or declared or row.unknown or len(row.values) > 1 or _may_be_record(row, cx):
             if len(row.values) == 1 and fields_of(row.values[0], cx) and not as_record:
                 store(targets[0], with_rows(row.values[0]), cx)
@@ -140,7 +157,10 @@ def store_row(targets: Sequence[Variable], row: Rowset, cx: Context, as_record: 
             store(targets[0], with_rows(as_struct(row, cx.evidence, role=IDENTITY)), cx)
             return
     if len(targets) != len(row.values) and not row.unknown:
-        cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, f"{len(row.values)} values are given for {len(targets)} variables.")
+        cx.problem(
+            ProblemCode.COLUMN_COUNT_MISMATCH,
+            f"{len(row.values)} values are given for {len(targets)} variables.",
+        )
         return
     row = row.renamed([cx.naming.plain_column(target[-1]) for target in targets], cx.evidence)
     for target, value in zip(targets, row.values, strict=False):
@@ -182,7 +202,16 @@ def open_cursor(step: OpenCursor, cx: Context) -> Rowset:
     else:
         return cursor_rows(step.name, cx)
     rows = Value([(row.rows, SHARED_ROWS, None, None)], cx.evidence)
-    session.assign(step.name, Value([(as_struct(row, cx.evidence, role=IDENTITY), IDENTITY, None, None), (rows, CONDITIONAL, None, None)], cx.evidence))
+    session.assign(
+        step.name,
+        Value(
+            [
+                (as_struct(row, cx.evidence, role=IDENTITY), IDENTITY, None, None),
+                (rows, CONDITIONAL, None, None),
+            ],
+            cx.evidence,
+        ),
+    )
     return row
 
 

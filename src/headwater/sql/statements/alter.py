@@ -56,7 +56,11 @@ def _steps(action: exp.Expr, table: Table, cx: Context) -> list[Alteration]:
     if isinstance(action, exp.RenameColumn):
         return [Alteration(name(action.this), Column(name(action.args["to"])))]
     if isinstance(action, exp.ModifyColumn):
-        return [Alteration(name(action.args.get("rename_from") or action.this), definitions.column(action.this, cx))]
+        return [
+            Alteration(
+                name(action.args.get("rename_from") or action.this), definitions.column(action.this, cx)
+            )
+        ]
     if isinstance(action, exp.AlterColumn) and action.args.get("dtype"):
         column = table.names.get(name(action.this).key) or name(action.this)
         return [Alteration(column, Column(column, cx.naming.text(action.args["dtype"])))]
@@ -91,7 +95,10 @@ def _place_and_key(table: Table, items: list[exp.Expr], cx: Context) -> None:
         definition = item.this if isinstance(item, exp.ModifyColumn) else item
         if isinstance(definition, exp.ColumnDef) and (position := definition.args.get("position")):
             name = cx.naming.column(definition)
-            moved, columns = [one for one in columns if one.name == name], [one for one in columns if one.name != name]
+            moved, columns = (
+                [one for one in columns if one.name == name],
+                [one for one in columns if one.name != name],
+            )
             after = cx.naming.column(position.this) if position.this else None
             at = next((at + 1 for at, one in enumerate(columns) if one.name == after), 0)
             columns[at:at] = moved
@@ -106,7 +113,13 @@ def _rename(table: Table, node: exp.Expr, cx: Context) -> None:
         return
     if isinstance(table, Temporary):
         rows = table.read(cx)
-        renamed = TemporaryTable(table_lookup.temporary_key(cx, written), written[2][1], table.table.columns, table.complete, rows.unknown)
+        renamed = TemporaryTable(
+            table_lookup.temporary_key(cx, written),
+            written[2][1],
+            table.table.columns,
+            table.complete,
+            rows.unknown,
+        )
         del session.memory.tables[table.table.key]
         session.memory.create(renamed)
         Temporary(renamed).write(cx, Change.of(Rowset(rows.names, rows.values, rows.rows)))
@@ -147,7 +160,10 @@ def comment(tree: exp.Comment, cx: Context) -> None:
     kind = str(tree.args.get("kind")).upper()
     if kind == "COLUMN":
         *table, column = dotted_parts(tree.this)
-        written, name = namespace.from_parts([cx.naming.part(part) for part in table]), cx.naming.column(column)
+        written, name = (
+            namespace.from_parts([cx.naming.part(part) for part in table]),
+            cx.naming.column(column),
+        )
     elif kind in ("TABLE", "VIEW"):
         written, name = namespace.written(tree.this), None
     else:

@@ -122,13 +122,20 @@ def _copied_table(tree: exp.Create, properties: list[exp.Expr], cx: Context) -> 
         engine = one.this if isinstance(one, exp.EngineProperty) else None
         if isinstance(engine, exp.Anonymous) and engine.name == "Distributed" and len(engine.expressions) > 2:
             database, name = (part.name for part in engine.expressions[1:3])
-            written = table_lookup.name_in_text(cx, name if "(" in engine.expressions[1].sql() else f"{database}.{name}")
+            written = table_lookup.name_in_text(
+                cx, name if "(" in engine.expressions[1].sql() else f"{database}.{name}"
+            )
             return table_lookup.find_written(cx, written, engine)
     return None
 
 
 def _from_query(
-    node: exp.Expr, shape: Shape, body: exp.Expr, items: list[exp.Expr], properties: list[exp.Expr], scope: Scope
+    node: exp.Expr,
+    shape: Shape,
+    body: exp.Expr,
+    items: list[exp.Expr],
+    properties: list[exp.Expr],
+    scope: Scope,
 ) -> None:
     cx = scope.cx
     result = selects.query(body, scope)
@@ -138,7 +145,9 @@ def _from_query(
         target = table_lookup.find_table(cx, filled)
         target.write(cx, insert.by_name(target, result, filled, cx))
         return
-    if cx.naming.dialect == "mysql" and shape.kind is Kind.TABLE:  # its column list adds to the query's, by name
+    if (
+        cx.naming.dialect == "mysql" and shape.kind is Kind.TABLE
+    ):  # its column list adds to the query's, by name
         declared = {column.name: column for column in shape.columns}
         shape.columns = [column for column in shape.columns if column.name not in result.names]
         shape.columns += [declared.get(name) or Column(name) for name in _distinct(result.names)]
@@ -179,7 +188,9 @@ def declare(node: exp.Expr, shape: Shape, cx: Context) -> Table:
     if written is None:
         return Given.unknowable("a table named at run time")
     if shape.temporary or table_lookup.is_temporary_name(written):
-        table = TemporaryTable(table_lookup.temporary_key(cx, written), written[2][1], shape.columns, shape.complete)
+        table = TemporaryTable(
+            table_lookup.temporary_key(cx, written), written[2][1], shape.columns, shape.complete
+        )
         session.memory.create(table)
         return Temporary(table)
     return declare_lasting(session.namespace.qualify(written), shape, cx)
@@ -221,7 +232,9 @@ def result_of_file(result: Rowset, number: int, cx: Context) -> None:
     ):
         name = ObjectName.of(path + suffix)
     result = Rowset(_distinct(result.names), result.values, result.rows, result.unknown)
-    shape = Shape(Kind.VIEW, [Column(one) for one in result.names], not result.unknown, metadata={RESULT_OF_FILE: path})
+    shape = Shape(
+        Kind.VIEW, [Column(one) for one in result.names], not result.unknown, metadata={RESULT_OF_FILE: path}
+    )
     cx.subject = name
     fill(declare_lasting(name, shape, cx), shape, result, cx)
 

@@ -77,7 +77,12 @@ class Declarations:
 
 
 def _disagree(own: Declaration, other: Declaration) -> bool:
-    if slot(own) != slot(other) or other.alterations or other.rank != own.rank or RESULT_OF_FILE in other.metadata:
+    if (
+        slot(own) != slot(other)
+        or other.alterations
+        or other.rank != own.rank
+        or RESULT_OF_FILE in other.metadata
+    ):
         return False
     names = [[column.name for column in one.columns] for one in (own, other)]
     return own.kind != other.kind or (own.complete and other.complete and names[0] != names[1])

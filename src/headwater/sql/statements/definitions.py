@@ -31,7 +31,13 @@ def column(node: exp.Expr, cx: Context) -> Column:
             generated = True
         elif isinstance(constraint, (*_NUMBERED, exp.GeneratedAsRowColumnConstraint)):
             generated = cx.naming.dialect in ("tsql", "fabric")
-    return Column(cx.naming.column(node.this), data_type and cx.naming.text(data_type), description, primary_key, generated)
+    return Column(
+        cx.naming.column(node.this),
+        data_type and cx.naming.text(data_type),
+        description,
+        primary_key,
+        generated,
+    )
 
 
 def with_primary_key(columns: list[Column], items: Iterable[exp.Expr], cx: Context) -> list[Column]:
@@ -39,11 +45,17 @@ def with_primary_key(columns: list[Column], items: Iterable[exp.Expr], cx: Conte
         cx.naming.column(part).key
         for item in items
         if not isinstance(item, exp.ColumnDef | exp.Identifier)
-        for key in item.find_all(exp.PrimaryKey, exp.ClusteredColumnConstraint, exp.NonClusteredColumnConstraint)
+        for key in item.find_all(
+            exp.PrimaryKey, exp.ClusteredColumnConstraint, exp.NonClusteredColumnConstraint
+        )
         if isinstance(key, exp.PrimaryKey) or item.find(exp.PrimaryKeyColumnConstraint)
         for part in (key.expressions if isinstance(key, exp.PrimaryKey) else key.this or ())
     }
-    return [one._replace(primary_key=True) if one.name.key in keys else one for one in columns] if keys else columns
+    return (
+        [one._replace(primary_key=True) if one.name.key in keys else one for one in columns]
+        if keys
+        else columns
+    )
 
 
 def _constraints(node: exp.ColumnDef) -> list[exp.Expr]:
@@ -68,7 +80,9 @@ def link_generated(table: Table, items: Iterable[exp.Expr], cx: Context) -> None
     if formulas and isinstance(table, Lasting):
         scope = Scope(cx)
         scope.add(table.stored.rowset, table.name.key[2], (table.stored.rowset.rows, ROWS, None, None))
-        columns = [(cx.naming.column(item.this), expressions.value_of(formula, scope)) for item, formula in formulas]
+        columns = [
+            (cx.naming.column(item.this), expressions.value_of(formula, scope)) for item, formula in formulas
+        ]
         table.write(cx, Change(columns, is_definition=True))
 
 
@@ -84,7 +98,9 @@ def link_foreign_keys(table: Table, items: Iterable[exp.Expr], cx: Context) -> N
         if isinstance(item, exp.ColumnDef):
             keys = [([item.this], one, one) for one in _constraints(item) if isinstance(one, exp.Reference)]
         else:
-            keys = [(key.expressions, key.args.get("reference"), key) for key in item.find_all(exp.ForeignKey)]
+            keys = [
+                (key.expressions, key.args.get("reference"), key) for key in item.find_all(exp.ForeignKey)
+            ]
         for own, reference, clause in keys:
             if reference is not None:
                 _link(table, own or [item.this], reference.this, clause, cx)
@@ -94,7 +110,11 @@ def _link(table: Table, own: list[exp.Expr], referenced: exp.Expr, clause: exp.E
     parent = table_lookup.find_table(cx, referenced)
     if table.name is None or parent.name is None:
         return
-    names = [cx.naming.column(name) for name in referenced.expressions] if isinstance(referenced, exp.Schema) else []
+    names = (
+        [cx.naming.column(name) for name in referenced.expressions]
+        if isinstance(referenced, exp.Schema)
+        else []
+    )
     names = names or [one.name for one in parent.columns if one.primary_key]
     recorder = cx.session.recorder
     if len(names) != len(own):
@@ -103,7 +123,10 @@ def _link(table: Table, own: list[exp.Expr], referenced: exp.Expr, clause: exp.E
         recorder.foreign_key(End(parent.name), End(table.name), clause, cx.evidence)
         return
     for name, node in zip(names, own, strict=True):
-        source, target = parent.column_named(name, node, cx), table.column_named(cx.naming.column(node), node, cx)
+        source, target = (
+            parent.column_named(name, node, cx),
+            table.column_named(cx.naming.column(node), node, cx),
+        )
         if source and target:
             recorder.foreign_key(End(parent.name, source), End(table.name, target), clause, cx.evidence)
 

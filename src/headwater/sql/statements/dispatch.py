@@ -10,7 +10,16 @@ from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import alter, create, files, insert, update
 
-_NO_LINEAGE = (exp.Set, exp.Transaction, exp.Commit, exp.Rollback, exp.Grant, exp.Describe, exp.Analyze, exp.Use)
+_NO_LINEAGE = (
+    exp.Set,
+    exp.Transaction,
+    exp.Commit,
+    exp.Rollback,
+    exp.Grant,
+    exp.Describe,
+    exp.Analyze,
+    exp.Use,
+)
 
 
 def run(tree: exp.Expr, cx: Context) -> Rowset | None:

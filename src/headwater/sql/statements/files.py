@@ -47,7 +47,12 @@ def _load(target: exp.Expr, locations: list[exp.Expr], scope: Scope) -> None:
     cx = scope.cx
     table = insert.target(target, cx)
     listed = target.expressions if isinstance(target, exp.Schema) else []
-    names = [name for node in listed if isinstance(node, exp.Identifier | exp.Column) and (name := table.column_named(cx.naming.column(node), node, cx))]
+    names = [
+        name
+        for node in listed
+        if isinstance(node, exp.Identifier | exp.Column)
+        and (name := table.column_named(cx.naming.column(node), node, cx))
+    ]
     for location in locations:
         if isinstance(location, exp.Query):
             table.write(cx, insert.placed(table, target, selects.query(location, scope), scope))
@@ -56,7 +61,9 @@ def _load(target: exp.Expr, locations: list[exp.Expr], scope: Scope) -> None:
                 _fill(table, file, names, cx)
 
 
-def _fill(table: Table, file: Table, names: list[ColumnName], cx: Context, is_definition: bool = False) -> None:
+def _fill(
+    table: Table, file: Table, names: list[ColumnName], cx: Context, is_definition: bool = False
+) -> None:
     """Which field of the file goes to which column is not known, so each comes from the file as a whole."""
     rows = file.read(cx)
     anything = rows.everything()[-1]
@@ -69,7 +76,14 @@ def _fill(table: Table, file: Table, names: list[ColumnName], cx: Context, is_de
 def export(location: exp.Expr, result: Rowset, cx: Context) -> None:
     for file in _files(location, cx):
         cx.subject = file.name or cx.subject
-        file.write(cx, Change(rows=[(result.rows, ROWS, None, None)], unplaced=result.everything(), type=RelationType.COPIED_FROM))
+        file.write(
+            cx,
+            Change(
+                rows=[(result.rows, ROWS, None, None)],
+                unplaced=result.everything(),
+                type=RelationType.COPIED_FROM,
+            ),
+        )
 
 
 def _files(location: exp.Expr, cx: Context) -> list[Table]:
@@ -79,7 +93,9 @@ def _files(location: exp.Expr, cx: Context) -> list[Table]:
         return [file for item in location.expressions for file in _files(item, cx)]
     if isinstance(location, exp.Anonymous) and location.expressions:  # ClickHouse's s3('...', ...)
         return _files(location.expressions[0], cx)
-    paths = (location.name,) if isinstance(location, exp.Var | exp.Identifier) else texts.possible(location, cx)
+    paths = (
+        (location.name,) if isinstance(location, exp.Var | exp.Identifier) else texts.possible(location, cx)
+    )
     if paths is None:
         cx.problem(ProblemCode.DYNAMIC_SQL, "This file's name is only known at run time.", location)
     return [table_lookup.file(cx, path) for path in paths or ()]
@@ -90,7 +106,8 @@ def link_location(table: Table, properties: list[exp.Expr], cx: Context) -> bool
     places = [
         one.this if isinstance(one, exp.LocationProperty) else one.args["value"]
         for one in properties
-        if isinstance(one, exp.LocationProperty) or (type(one) is exp.Property and one.name.lower() in _LOCATIONS)
+        if isinstance(one, exp.LocationProperty)
+        or (type(one) is exp.Property and one.name.lower() in _LOCATIONS)
     ]
     for place in places:
         for file in _files(place, cx):

@@ -23,11 +23,17 @@ def run(tree: exp.Insert, scope: Scope) -> Rowset:
         return Rowset([], [])
     table = target(tree.this, cx)
     result = Rowset([], []) if body is None else _rows(body, table, scope)
-    change = by_name(table, result, tree.this, cx) if args.get("by_name") else placed(table, tree.this, result, scope)
+    change = (
+        by_name(table, result, tree.this, cx)
+        if args.get("by_name")
+        else placed(table, tree.this, result, scope)
+    )
     if conflict := args.get("conflict"):
         _upsert(conflict, tree, table, change, scope)
     if where := args.get("where"):  # Databricks' REPLACE WHERE
-        expressions.condition(where.unnest(), FILTER, update.target_scope(tree.this, table, scope), change.rows)
+        expressions.condition(
+            where.unnest(), FILTER, update.target_scope(tree.this, table, scope), change.rows
+        )
     if args.get("overwrite") and not tree.this.find(exp.Partition):
         table.empty(cx)
     table.write(cx, change)
@@ -93,14 +99,21 @@ def implied_columns(table: Table, static: set[str], result: Rowset, cx: Context)
 
 
 def by_position(
-    table: Table, names: list[ColumnName | None], names_known: bool, result: Rowset, node: exp.Expr, cx: Context
+    table: Table,
+    names: list[ColumnName | None],
+    names_known: bool,
+    result: Rowset,
+    node: exp.Expr,
+    cx: Context,
 ) -> Change:
     change = Change(rows=[(result.rows, ROWS, None, None)])
     given = len(result.values)
     if not names_known:
         change.unplaced = result.everything()
         if table.name and any(value.edges or value.end for value in change.unplaced):
-            message = f"The columns of {table.label} are not known, so its lineage here is kept at object level."
+            message = (
+                f"The columns of {table.label} are not known, so its lineage here is kept at object level."
+            )
             cx.problem(ProblemCode.UNKNOWN_COLUMNS, message, node)
         return change
     # PostgreSQL fills the columns that are left over with their defaults.
@@ -115,7 +128,9 @@ def by_position(
     values = result.values[:known]
     if result.unknown:
         report_unknown_columns(result, cx)
-        values += [either((unknown.anything for unknown in result.unknown), cx.evidence)] * (len(names) - known)
+        values += [either((unknown.anything for unknown in result.unknown), cx.evidence)] * (
+            len(names) - known
+        )
         change.unplaced = result.values[known:]
     change.columns = [(name, value) for name, value in zip(names, values, strict=False) if name]
     return change
@@ -158,7 +173,11 @@ def _upsert(conflict: exp.Expr, tree: exp.Insert, table: Table, change: Change, 
         around = Scope(cx, selects.with_ctes(body, outer))
         sources.add_from(body.args["from_"].this, around, body.args.get("joins") or ())
     elif isinstance(body, exp.Values) and (alias := alias_of(body, cx)):
-        around.add(proposed.renamed(selects.alias_columns(body, cx), cx.evidence), alias, (CONSTANT, ROWS, None, None))
+        around.add(
+            proposed.renamed(selects.alias_columns(body, cx), cx.evidence),
+            alias,
+            (CONSTANT, ROWS, None, None),
+        )
     scope = update.target_scope(tree.this, table, around)
     scope.qualified["excluded"] = proposed
     for key in conflict.args.get("conflict_keys") or ():

@@ -9,7 +9,19 @@ from sqlglot import exp
 from headwater.model import ColumnName, ProblemCode
 from headwater.sql import table_lookup
 from headwater.sql.context import Context, Unsupported
-from headwater.sql.flow import CONDITIONAL, CONSTANT, FILTER, IDENTITY, JOIN, ROWS, SHARED_ROWS, SORT, Edge, Rowset, Value
+from headwater.sql.flow import (
+    CONDITIONAL,
+    CONSTANT,
+    FILTER,
+    IDENTITY,
+    JOIN,
+    ROWS,
+    SHARED_ROWS,
+    SORT,
+    Edge,
+    Rowset,
+    Value,
+)
 from headwater.sql.naming import dotted_parts
 from headwater.sql.query import expressions, selects, sources
 from headwater.sql.query.scope import Scope, alias_of
@@ -23,7 +35,9 @@ def target_scope(node: exp.Expr, table: Table, outer: Scope) -> Scope:
     cx, scope = outer.cx, Scope(outer.cx, outer)
     node = node.this if isinstance(node, exp.Schema) else node
     rowset = table.read(cx)
-    scope.add(rowset, alias_of(node, cx) or cx.naming.column(node).key, (rowset.rows, table.rows_role, None, None))
+    scope.add(
+        rowset, alias_of(node, cx) or cx.naming.column(node).key, (rowset.rows, table.rows_role, None, None)
+    )
     return scope
 
 
@@ -38,7 +52,9 @@ def update(tree: exp.Update, outer: Scope) -> Rowset:
             cx.session.assign(f"@{node.name.lower()}", value)
             continue
         for table, name, part in _assigned(node, value, updated, scope):
-            changes.setdefault(table, Change(rows=[(scope.rows, ROWS, None, None)])).columns.append((name, part))
+            changes.setdefault(table, Change(rows=[(scope.rows, ROWS, None, None)])).columns.append(
+                (name, part)
+            )
     for table, change in changes.items():
         change.overwrites = len(scope.rows.edges) == 1 and not cx.session.guards
         table.write(cx, change)
@@ -48,7 +64,9 @@ def update(tree: exp.Update, outer: Scope) -> Rowset:
 def delete(tree: exp.Delete, outer: Scope) -> Rowset:
     cx, using = outer.cx, list(tree.args.get("using") or ())
     named = tree.args.get("tables") or [tree.this]
-    scope, first = _joined(named[0], [tree.this, *using] if tree.args.get("tables") and tree.this else using, outer)
+    scope, first = _joined(
+        named[0], [tree.this, *using] if tree.args.get("tables") and tree.this else using, outer
+    )
     _filters(tree, scope)
     others = [scope.qualified.get(cx.naming.column(node).key) for node in named[1:]]
     tables = [_tables_behind(rowset, cx)[0] for rowset in (first, *others) if rowset]
@@ -70,7 +88,11 @@ def truncate(tree: exp.TruncateTable, cx: Context) -> None:
 def _joined(target: exp.Expr, items: list[exp.Expr], outer: Scope) -> tuple[Scope, Rowset]:
     """The scope of a target and its FROM or USING, and the target in it."""
     cx, scope = outer.cx, Scope(outer.cx, outer)
-    if items and cx.naming.dialect in ("tsql", "fabric", "mysql", "redshift") and not target.args.get("alias"):
+    if (
+        items
+        and cx.naming.dialect in ("tsql", "fabric", "mysql", "redshift")
+        and not target.args.get("alias")
+    ):
         # Here the target may be one of the FROM clause's tables, by alias or by name.
         first_read = len(cx.reads)
         for item in items:
@@ -138,7 +160,11 @@ def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr,
         else:
             values = [expressions.value_of(cell, scope) for cell in selects.cells(right)]
         if len(values) != len(names):
-            cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, f"{len(values)} values are given for {len(names)} columns.", left)
+            cx.problem(
+                ProblemCode.COLUMN_COUNT_MISMATCH,
+                f"{len(values)} values are given for {len(names)} columns.",
+                left,
+            )
         else:
             yield from zip(names, values, strict=True)
 
@@ -158,7 +184,9 @@ def assigned_name(node: exp.Expr, table: Table, scope: Scope) -> ColumnName:
     return parts[0] if parts[0].key in table.names or not table.complete else parts[-1]
 
 
-def _assigned(node: exp.Expr, value: Value, updated: Rowset, scope: Scope) -> list[tuple[Table, ColumnName, Value]]:
+def _assigned(
+    node: exp.Expr, value: Value, updated: Rowset, scope: Scope
+) -> list[tuple[Table, ColumnName, Value]]:
     cx = scope.cx
     parts = _parts(node, cx)
     source = next((found for part in parts[:-1] if (found := scope.qualified.get(part.key))), None)
@@ -229,7 +257,10 @@ def _merge_arm(action: exp.Expr, table: Table, source: Rowset, scope: Scope) -> 
         items = action.expressions if isinstance(action.expressions, list) else [action.expressions]
         if not items or isinstance(items[0], exp.Star):
             return insert.by_name(table, source, action, cx, lenient=True)
-        pairs = [(table.column_named(assigned_name(node, table, scope), node, cx), value) for node, value in assignments(items, scope)]
+        pairs = [
+            (table.column_named(assigned_name(node, table, scope), node, cx), value)
+            for node, value in assignments(items, scope)
+        ]
         return Change([(name, value) for name, value in pairs if name])
     if isinstance(this, exp.Star):
         return insert.by_name(table, source, action, cx, lenient=True)
@@ -237,7 +268,11 @@ def _merge_arm(action: exp.Expr, table: Table, source: Rowset, scope: Scope) -> 
     names = [table.column_named(assigned_name(node.unnest(), table, scope), node, cx) for node in listed]
     if row and not isinstance(row, exp.Var):
         source = Rowset([], [])
-        selects.select_list([cell.unnest() if isinstance(cell, exp.Paren) else cell for cell in selects.cells(row)], Scope(cx, scope), source)
+        selects.select_list(
+            [cell.unnest() if isinstance(cell, exp.Paren) else cell for cell in selects.cells(row)],
+            Scope(cx, scope),
+            source,
+        )
     implied = insert.implied_columns(table, set(), source, cx)
     return insert.by_position(table, names or [*implied], bool(listed) or table.complete, source, action, cx)
 

@@ -19,15 +19,16 @@ from headwater.model import (
     RelationType,
     Subtype,
 )
-from headwater.store.reads.pinned import ORIGIN_FIELDS, Pinned
+from headwater.store.reads.notes import NoteReads
+from headwater.store.reads.pinned import ORIGIN_FIELDS
 from headwater.store.records import NotFoundError
 from headwater.store.rows import load_declaration, load_rows, spellings_in
 from headwater.store.tables import names, origins
 
 
-class FindingsReads(Pinned):
+class FindingsReads(NoteReads):
     def hand_made(self, origin_id: int) -> Reading:
-        """The nodes, relations and links of a hand edit, sheet or mapping, by the names that it gave."""
+        """What a hand edit, sheet or mapping says, by the names that it gave."""
         rows = load_rows(self.db, [origin_id], self.revision)[origin_id]
         stored = self.db.rows(sa.select(*ORIGIN_FIELDS).where(origins.c.id == origin_id))
         if not rows.readings or (origin := self._origin(stored[0])).type is OriginType.AUTO:
@@ -63,6 +64,7 @@ class FindingsReads(Pinned):
                 )
                 for row in rows.refs
             ],
+            notes=[stored.note for stored in self.notes(origin_ids=[origin_id])] if rows.notes else [],
             kinds={named[n]: Kind(s.kind) for n, s in spellings.items() if s.kind and n not in declared},
         )
         same_as = [(named[row.name_id], named[row.same_as_id]) for row in rows.links]

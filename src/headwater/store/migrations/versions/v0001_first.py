@@ -23,6 +23,7 @@ def upgrade() -> None:
     _lookups()
     _mentions()
     _names()
+    _notes()
     _one_time_links()
     _origins()
     _problems()
@@ -207,6 +208,26 @@ def _names() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_names")),
     )
     op.create_index(op.f("ix_names_bare"), "names", ["bare"])
+
+
+def _notes() -> None:
+    op.create_table(
+        "notes",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("added", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.Integer(), nullable=True),
+        sa.Column("origin_id", Id, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name_id", Id, nullable=True),
+        sa.Column("column", sa.Text(), nullable=True),
+        sa.Column("spelling", sa.Text(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notes")),
+    )
+    op.create_index(op.f("ix_notes_kind"), "notes", ["kind"])
+    op.create_index(op.f("ix_notes_name_id"), "notes", ["name_id"])
+    op.create_index(op.f("ix_notes_origin_id"), "notes", ["origin_id"])
 
 
 def _one_time_links() -> None:
