@@ -1,1 +1,1 @@
-"""Speed, as ratios measured in one run. Each `bench_*` module has a `run()` that says if it met its targets."""
+"""Speed, as ratios measured in one run. Each `bench_*` module's `run()` says if it met its targets."""

@@ -168,7 +168,7 @@ class Namespace:
         table = self._declared_tables.get(id(declaration))
         if table is None:
             table = StoredTable(declaration.name, declaration)
-            # An incomplete table remembers the spellings that it was asked for, which no other script may see.
+            # An incomplete table remembers the spellings asked of it, which no other script may see.
             if declaration.complete:
                 self._declared_tables[id(declaration)] = table
             elif (kept := self._other_tables.get(name)) and kept.declaration is declaration:

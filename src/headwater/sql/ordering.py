@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from headwater.sql.script import Script
 
 _CREATED = re.compile(
-    r"create\s+(?:\w+\s+){0,5}?(?:table|view|function|procedure|proc|macro)\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)"
+    r"create\s+(?:\w+\s+){0,5}?(?:table|view|function|procedure|proc"
+    r"|macro)\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)"
 )
 _SEPARATORS = str.maketrans(dict.fromkeys("!\"%&'()*+,-./:;<=>?[\\]^`{|}~", " "))
 _READS_OTHERS = ("select", "like", "clone", "alter", "update", "merge", "call", "exec", "copy")

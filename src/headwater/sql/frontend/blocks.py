@@ -6,7 +6,7 @@ They differ in a few words, so one reader takes them all. It also reads the dial
 from collections.abc import Callable
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import declarations, definitions, loops
 from headwater.sql.frontend.lexicon import Lexicon

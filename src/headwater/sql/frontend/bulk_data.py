@@ -37,7 +37,10 @@ def _patterns(lexicon: Lexicon) -> _Patterns:
         r"(?:OVERRIDING\s+SYSTEM\s+VALUE\s+)?VALUES\s*"
     )
     copy = r"COPY\s[^;'\n]{1,20000}?\sFROM\s+stdin\b[^;\n]*+;?[ \t]*+(?=\n)"
-    head = rf"(?=[IRC'\"`\[$/#{{-])(?:\b(?P<insert>{insert})|\b(?P<copy>{copy})|{lexicon.comment_pattern}|{string}|{name}|(?P<unclosed>/\*(?!M?!)))"
+    head = (
+        rf"(?=[IRC'\"`\[$/#{{-])(?:\b(?P<insert>{insert})|\b(?P<copy>{copy})|{lexicon.comment_pattern}"
+        rf"|{string}|{name}|(?P<unclosed>/\*(?!M?!)))"
+    )
     return _Patterns(
         re.compile(head, re.I),
         re.compile(row, re.I),

@@ -13,11 +13,11 @@ from headwater.sql.program import Argument, Assign, Call, Execute, Inert, Step
 
 # The database's own routines, which move none of the user's data.
 _BUILT_IN = re.compile(
-    r"(?:sys\.)?(?:dbms_|utl_|owa_|apex_debug|htp\.)|raise_application_error$|system\$|(?:\w+\.)?system\.|bq\."
-    r"|sys\.|msdb\.|(?:\w*\.)*(?:xp_|sp_(?:(?:add|update|drop)extendedproperty|fulltext|db_|dbcmptlevel|addrole"
-    r"|droprole|adduser|addtype|addlogin|addsrvrole|addlinked|addmessage|configure|bind|unbind|refresh|recompile|help"
-    r"|updatestats|settriggerorder|changedbowner|tableoption|serveroption|grant|getapplock|releaseapplock|who"
-    r"|spaceused|xml_|set_session_context))"
+    r"(?:sys\.)?(?:dbms_|utl_|owa_|apex_debug|htp\.)|raise_application_error$|system\$|(?:\w+\.)?system\."
+    r"|bq\.|sys\.|msdb\.|(?:\w*\.)*(?:xp_|sp_(?:(?:add|update|drop)extendedproperty|fulltext|db_"
+    r"|dbcmptlevel|addrole|droprole|adduser|addtype|addlogin|addsrvrole|addlinked|addmessage|configure"
+    r"|bind|unbind|refresh|recompile|help|updatestats|settriggerorder|changedbowner|tableoption"
+    r"|serveroption|grant|getapplock|releaseapplock|who|spaceused|xml_|set_session_context))"
 )
 _COLLECTION_METHODS = (".extend", ".delete", ".trim")
 # Routines that run one of their arguments, and its position.

@@ -1,9 +1,13 @@
 """Lines that psql, SQL*Plus, sqlcmd, Hive and other clients take for themselves."""
 
 import re
+from collections.abc import Mapping
 
 from sqlglot import exp
+from sqlglot.tokenizer_core import TokenType
 
+from headwater.sql.frontend.lexicon import STRINGS, Lexicon, placed
+from headwater.sql.frontend.outline import Tokens
 from headwater.sql.program import Assign, Inert, Passage, Step, Use
 
 _CONNECT = re.compile(
@@ -11,11 +15,48 @@ _CONNECT = re.compile(
 )
 _USE = re.compile(r"(?:use|\\u)\s+`?([^\s`;]+)", re.I)
 _VARIABLE = re.compile(
-    r"(?:\\set\s|:setvar\s|def(?:ine)?\s|!define\s|set\s+(?:hivevar|hiveconf):)\s*(?P<name>[\w.]+)[\s=]+(?P<value>.*)",
+    r"(?:\\set\s|:setvar\s|def(?:ine)?\s|!define\s|set\s+(?:hivevar"
+    r"|hiveconf):)\s*(?P<name>[\w.]+)[\s=]+(?P<value>.*)",
     re.I,
 )
+_REFERENCE = re.compile(r"\$\{(?:hivevar:|hiveconf:)?([\w.]+)\}|\$\((\w+)\)|&\{(\w+)\}|&&?(\w+)\.?")
+_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _EXECUTE = re.compile(r"exec(?:ute)?\s(.*?);?$", re.I)
 _IMPORT = re.compile(r"""\.import\s+(?:--\w+\s+(?:\d+\s+)?)*['"]?(.+?)['"]?\s+(\S+)$""")
+
+
+def setting(line: str) -> dict[str, str]:
+    """The variable that a line sets. Only a value that is a name can change lineage; others give ""."""
+    found = _VARIABLE.match(line.strip())
+    value = found["value"].strip("'\"; ") if found else ""
+    return {found["name"].lower(): value if _NAME.fullmatch(value) else ""} if found else {}
+
+
+def substituted(tokens: Tokens, values: Mapping[str, str], lexicon: Lexicon) -> Tokens:
+    """With the variables that the script has set filled in, as its client would before sending it."""
+
+    def fill(found: re.Match[str]) -> str:
+        return values.get(found[found.lastindex or 0].lower()) or found[0]
+
+    result: Tokens = []
+    for token in tokens:
+        kind, text = token.token_type, token.text
+        follows_colon = result and result[-1].text == ":" and result[-1].end + 1 == token.start
+        if (
+            follows_colon
+            and lexicon.family == "postgres"
+            and kind not in STRINGS
+            and values.get(text.lower())
+        ):
+            result.pop()
+            text = values[text.lower()]
+        elif kind in (TokenType.VAR, TokenType.IDENTIFIER):
+            text = _REFERENCE.sub(fill, text)
+        if text != token.text and kind is not TokenType.IDENTIFIER and _NAME.fullmatch(text):
+            result += lexicon.spell(text, token)
+        else:
+            result.append(token if text == token.text else placed(kind, text, token))
+    return result
 
 
 def as_sql(line: str) -> str | None:

@@ -1,10 +1,12 @@
 """A position in the tokens of a text, which are made a window at a time."""
 
 import re
+from collections.abc import Iterable
 from hashlib import blake2b
 from operator import attrgetter
+from typing import Any
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.sql.frontend.lexicon import QUOTED, STRINGS, Lexicon
 from headwater.sql.frontend.outline import word_at
@@ -90,7 +92,7 @@ class Cursor:
     def passage(self, start: int, end: int) -> Passage:
         """Its fingerprint ignores layout, comments, letter case and literals."""
         tokens = self.tokens[start:end] or [self.token(start)]
-        shape = map(_LITERALS.get, self.kinds[start:end], map(_text_of, tokens))
+        shape: Iterable[Any] = map(_LITERALS.get, self.kinds[start:end], map(_text_of, tokens))
         words = "\0".join(shape).lower().encode(errors="replace")
         text = self.text[tokens[0].start : tokens[-1].end + 1]
         return Passage(

@@ -139,7 +139,8 @@ def rows(piece: Piece, tokens: Tokens) -> exp.Expr | Execute:
 
 def read_open(piece: Piece) -> Step:
     found = piece.outline.match(
-        "OPEN [:] <name> [USING] [<arguments: ()>] {$ | [NO] [SCROLL] FOR <query: _ ...> $ | <using: _ ...> $}"
+        "OPEN [:] <name> [USING] [<arguments: ()>] {$ | [NO] [SCROLL] FOR <query: _ ...> $ | <using: _"
+        " ...> $}"
     )
     if not found:
         raise syntax_error(piece)

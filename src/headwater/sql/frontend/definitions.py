@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.model import Kind
 from headwater.sql.frontend import calls, signatures
@@ -35,8 +35,8 @@ _CREATE = f"[{signatures.CREATE}]"
 _HEAD_TOKENS = 20
 _SQL_LANGUAGES = ("sql", "plpgsql")
 _MYSQL_BODY = (
-    "{BEGIN|RETURN|SELECT|INSERT|UPDATE|DELETE|REPLACE|CALL|WITH|IF|CASE|WHILE|LOOP|REPEAT|TRUNCATE|CREATE|DROP"
-    "|SET {@|_ =} | _ :}"
+    "{BEGIN|RETURN|SELECT|INSERT|UPDATE|DELETE|REPLACE|CALL|WITH|IF|CASE|WHILE|LOOP|REPEAT|TRUNCATE|CREATE"
+    "|DROP|SET {@|_ =} | _ :}"
 )
 
 
@@ -296,7 +296,8 @@ def _parenthesised(reader: BlockReader) -> Token:
 def _task(reader: BlockReader) -> list[Step]:
     start, piece, head = _opening(
         reader,
-        f"{_CREATE} <kind: TASK|PIPE|EVENT> [IF [NOT] EXISTS] <name> {{<clone: CLONE> | <options: ...> {{AS {{!USER}}|DO}}}}",
+        f"{_CREATE} <kind: TASK|PIPE|EVENT> [IF [NOT] EXISTS] <name> {{<clone: CLONE> | <options: ...>"
+        f" {{AS {{!USER}}|DO}}}}",
     )
     if head["clone"]:
         return [Inert(reader.rest_of_statement().passage)]

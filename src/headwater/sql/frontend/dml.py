@@ -1,7 +1,7 @@
 """Queries and writes, with the variables that they fill taken out."""
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import loads
 from headwater.sql.frontend.outline import Found, Outline, Tokens, split
@@ -9,30 +9,18 @@ from headwater.sql.frontend.piece import Piece, variable, variables
 from headwater.sql.frontend.repairs import plain_write, without_pseudo_values
 from headwater.sql.program import Plain, Step, Variable
 
-FIRST_WORDS = frozenset(
-    {
-        "SELECT",
-        "WITH",
-        "(",
-        "INSERT",
-        "UPDATE",
-        "DELETE",
-        "MERGE",
-        "REPLACE",
-        "UPSERT",
-        "VALUES",
-        "TABLE",
-        "FROM",
-    }
-    | {"PIVOT", "UNPIVOT", "SEL"}
-)
+_WRITES = frozenset({"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT"})
+FIRST_WORDS = _WRITES | {"SELECT", "SEL", "WITH", "(", "VALUES", "TABLE", "FROM", "PIVOT", "UNPIVOT"}
 TARGET = "[:] {name|@ _} {() | lbracket ... rbracket | . _}*"
 INTO = f"{{INTO | BULK COLLECT INTO}} [STRICT] <targets: {TARGET} {{, {TARGET}}}*>"
 
-_WRITES = frozenset({"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT"})
-_CHANGES = frozenset({TokenType.DELETE, TokenType.UPDATE, TokenType.MERGE})
+_CHANGES = frozenset({TokenType.DELETE, TokenType.UPDATE, TokenType.MERGE, TokenType.INTO})
 _INTO_VARIABLES = frozenset({"oracle", "snowflake", "mysql", "teradata"})  # and PL/pgSQL
-_ALIASED_INSERT = "INSERT INTO <table> {!VALUES|SELECT|PARTITION|SUBPARTITION} <alias> <columns: ()> {VALUES|SELECT|WITH|()}"
+_ALIASED_INSERT = (
+    "INSERT INTO <table> {!VALUES|SELECT|PARTITION|SUBPARTITION} <alias> <columns: ()> {VALUES|SELECT|WITH"
+    "|()}"
+)
+_INLINE_VIEW = "<verb: UPDATE|DELETE FROM> <view: ()>"
 _OUTPUT = (
     "OUTPUT <items: _ ...> [INTO <table> [<columns: ()>] [OUTPUT _ ...]]"
     " <next: $ | FROM | WHERE | VALUES | DEFAULT VALUES | SELECT | OPTION>"
@@ -46,7 +34,7 @@ def read(piece: Piece, kinds: list[TokenType], in_routine: bool) -> Step:
     elif (
         first == "WITH"
         and not _CHANGES.isdisjoint(kinds)
-        and (found := piece.outline.search("() <write: DELETE|UPDATE|MERGE>"))
+        and (found := piece.outline.search("() <write: DELETE|UPDATE|MERGE|REPLACE INTO>"))
     ):
         verb = found.span("write")[0]
         piece = piece.part(piece.tokens[:verb] + plain_write(piece.tokens[verb:], piece.lexicon))
@@ -61,6 +49,9 @@ def read(piece: Piece, kinds: list[TokenType], in_routine: bool) -> Step:
         return loads.read(piece)
     if family == "oracle" and first == "INSERT" and (found := piece.outline.match(_ALIASED_INSERT)):
         return read(piece.part(_without_alias(piece, found)), kinds, in_routine)
+    if family == "oracle" and (found := piece.outline.match(_INLINE_VIEW) if first in _WRITES else None):
+        tokens = found.fill("WITH inline_view AS <view> <verb> inline_view", piece.lexicon) + found.rest
+        piece = piece.part(tokens)
     into: tuple[Variable, ...] = ()
     has_variables = family in _INTO_VARIABLES or (family == "postgres" and in_routine)
     if has_variables and (

@@ -6,7 +6,8 @@ import threading
 from functools import cache
 
 from sqlglot.dialects.dialect import Dialect
-from sqlglot.tokens import Token, Tokenizer, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokens import Tokenizer
 
 # Dialects that script, quote and dump as another one does.
 _FAMILIES = {

@@ -2,7 +2,7 @@
 
 from itertools import accumulate, pairwise, repeat
 
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.model import ProblemCode
 from headwater.sql.frontend.refusal import Refusal

@@ -1,13 +1,13 @@
 """Every way to load or unload data, as one tree.
 
-`exp.Copy`: `this` is a Table, a Schema or (unloading) a Subquery; `kind` is True when loading; each of `files`
-is a Literal path, a Table for an `@stage`, or a Subquery over a stage.
+`exp.Copy`: `this` is a Table, a Schema or (unloading) a Subquery; `kind` is True when loading; each of
+`files` is a Literal path, a Table for an `@stage`, or a Subquery over a stage.
 """
 
 import re
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend.lexicon import STRINGS
 from headwater.sql.frontend.outline import Found, Outline, Tokens, split

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend.declarations import rows
 from headwater.sql.frontend.outline import Outline, Tokens
@@ -52,8 +52,8 @@ def _counted(reader: BlockReader, head: Piece) -> Loop:
     """A loop over rows, numbers or elements. A damaged head does not lose its body."""
     loop = Loop(head.passage, [])
     found = head.outline.match(
-        "_ [<targets: name {, name}*> [SLICE 0|PLS_INTEGER] {IN|AS [_ CURSOR FOR]}] [REVERSE|ARRAY {!lbracket|()}]"
-        " [{INDICES|VALUES} OF] <over: _ ...> [SAVE EXCEPTIONS] $"
+        "_ [<targets: name {, name}*> [SLICE 0|PLS_INTEGER] {IN|AS [_ CURSOR FOR]}] [REVERSE|ARRAY"
+        " {!lbracket|()}] [{INDICES|VALUES} OF] <over: _ ...> [SAVE EXCEPTIONS] $"
     )
     try:
         if not found:

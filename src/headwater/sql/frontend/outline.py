@@ -8,8 +8,8 @@ A pattern is written in the same words, with
     '          a string                  0          a number               name     a dotted name
     <x>        a name, captured as x     <x: A B>   a pattern, captured    {!A|B}   not followed by
 
-`gt`, `lt`, `lbracket` and `rbracket` stand for the symbols that patterns use themselves. In a template, `<x>` is
-what was captured as x, and `<x!>` is the same as bare words.
+`gt`, `lt`, `lbracket` and `rbracket` stand for the symbols that patterns use themselves. In a template,
+`<x>` is what was captured as x, and `<x!>` is the same as bare words.
 """
 
 import re
@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.sql.frontend.lexicon import STRINGS, Lexicon, placed
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlglot import exp
 from sqlglot.errors import ParseError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.model import ProblemCode
 from headwater.sql.frontend import limits, stack

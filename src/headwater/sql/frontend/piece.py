@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.sql.frontend.lexicon import STRINGS, Lexicon
 from headwater.sql.frontend.outline import Outline, Tokens, is_name, split, word_at
@@ -87,7 +87,8 @@ class Piece:
             found = outline.match("[<name: @ _> =] <value: _ ...> [<output: OUT | OUTPUT>] $")
         else:
             found = outline.match(
-                "[<name: _> {=>|:=}] [{IN|VARIADIC} {!$}] [<output: OUT> {!$}] <value: _ ...> [AS <alias: _>] $"
+                "[<name: _> {=>|:=}] [{IN|VARIADIC} {!$}] [<output: OUT> {!$}] <value: _ ...> [AS <alias:"
+                " _>] $"
             )
         assert found, "every part of the patterns but one item is optional"
         value = exp.null() if found.words("value") == "DEFAULT" else self.value(found["value"])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.sql.frontend import client_lines, limits, statements
 from headwater.sql.frontend.cursor import Cursor
@@ -20,7 +20,8 @@ from headwater.sql.program import Inert, Passage, Step, Unreadable
 
 # At the start of a line, these begin a statement whatever came before.
 _SURE_START = re.compile(
-    r"\n[ \t]*+(?=CREATE\s+(?:OR|TABLE|VIEW|TEMP|MATERIALIZED|FUNCTION|PROCEDURE)|ALTER\s+TABLE|(?:INSERT|MERGE)\s+INTO)",
+    r"\n[ \t]*+(?=CREATE\s+(?:OR|TABLE|VIEW|TEMP|MATERIALIZED|FUNCTION|PROCEDURE)|ALTER\s+TABLE|(?:INSERT"
+    r"|MERGE)\s+INTO)",
     re.I,
 )
 _LEADS_ON = frozenset({"(", ",", "AS", "GRANT", "REVOKE", "EXPLAIN", "ANALYZE", "FOR", "SHOW", "AUDIT"})
@@ -42,6 +43,7 @@ class Reader(Cursor):
         self.depth = depth
         self.types: dict[str, RecordType] = {}
         self._notes: list[Step] = []
+        self._client_values: dict[str, str] = {}
 
     def read(self) -> list[Step]:
         """The statement that starts here."""
@@ -99,7 +101,10 @@ class Reader(Cursor):
         if self.token(end - 1).token_type is TokenType.UNKNOWN:
             raise Refusal(UNCLOSED, self.tokens[end - 1])
         limits.check_statement(self.kinds[start:end])
-        return Piece(self.tokens[start:end], self.passage(start, end), self.lexicon, self.text)
+        tokens = self.tokens[start:end]
+        if self._client_values:
+            tokens = client_lines.substituted(tokens, self._client_values, self.lexicon)
+        return Piece(tokens, self.passage(start, end), self.lexicon, self.text)
 
     def rest_of_statement(self) -> Piece:
         """Takes it."""
@@ -187,6 +192,7 @@ class Reader(Cursor):
         passage = self.passage(index, index + 1)
         sql = client_lines.as_sql(token.text)
         if sql is None:
+            self._client_values |= client_lines.setting(token.text)
             return [client_lines.read(passage)]
         return list(self.inside(Token(TokenType.STRING, sql, token.line, 1, token.start, token.end)).steps())
 

@@ -1,6 +1,6 @@
 """Why a piece of text was not read."""
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.model import ProblemCode
 

@@ -22,7 +22,10 @@ REPAIRS: Rules = {
         Rule("WHERE CURRENT OF [GLOBAL] name"),
         Rule("OVERRIDING {SYSTEM|USER} VALUE"),
         Rule("start TABLE <table> {$|<rest: {ORDER BY|LIMIT|UNION}>}", "SELECT * FROM <table> <rest>"),
-        Rule("<before: =|,|start|gt|lt|+|-|*|WHERE|AND|SELECT|IN|LIKE> : <position: 0>", "<before> :<position!>"),
+        Rule(
+            "<before: =|,|start|gt|lt|+|-|*|WHERE|AND|SELECT|IN|LIKE> : <position: 0>",
+            "<before> :<position!>",
+        ),
         Rule(_JSON_TEST, "IS <not> NULL"),
         Rule("AT LOCAL"),
         Rule(  # UPDATE ... FROM (VALUES ...) AS v (a), other
@@ -43,7 +46,10 @@ REPAIRS: Rules = {
         Rule("GROUP BY DISTINCT", "GROUP BY"),
         Rule("SIMILAR {!TO} <pattern: _ ...> ESCAPE", ", <pattern> ,"),
         Rule("CUBE <arguments: ()>", "cube_of <arguments>"),
-        Rule("start {DOCUMENT|CONTENT} <value: {!.|,|AS|=|$} _ ...> {$|AS ... $|{PRESERVE|STRIP} WHITESPACE}", "<value>"),
+        Rule(
+            "start {DOCUMENT|CONTENT} <value: {!.|,|AS|=|$} _ ...> {$|AS ... $|{PRESERVE|STRIP} WHITESPACE}",
+            "<value>",
+        ),
         Rule("PASSING [BY {REF|VALUE}] <value: _ ...> [BY {REF|VALUE}] $", ", <value>"),
         Rule("{XMLEXISTS|XMLPI|XMLROOT|XMLPARSE|XMLSERIALIZE} <arguments: ()>", "xml_function <arguments>"),
         Rule("{contained gt|lt {@|+|%} gt|lt %|% gt|lt lt =|~ lt ~|~ gt ~}", "+"),  # operators of extensions
@@ -51,7 +57,9 @@ REPAIRS: Rules = {
         Rule("REMOVE DUPLICATES", "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"),
     ),
     "tsql": (
-        Rule("<before: SET|,> <target> <operator: +|-|*|/|%|&|^> =", "<before> <target> = <target> <operator>"),
+        Rule(
+            "<before: SET|,> <target> <operator: +|-|*|/|%|&|^> =", "<before> <target> = <target> <operator>"
+        ),
         Rule("OPTION () $"),
         Rule("WITH XMLNAMESPACES () ,", "WITH"),
         Rule("WITH XMLNAMESPACES ()"),
@@ -59,7 +67,10 @@ REPAIRS: Rules = {
         Rule("! gt", "<="),
         Rule("{HASH|LOOP|MERGE|REMOTE} JOIN", "JOIN"),
         Rule("<into: {INTO|INSERT|MERGE|UPDATE} name> WITH ()", "<into>"),
-        Rule("<table: {FROM|JOIN} name [AS] {!()} name> () <next: $|,|ON|WHERE|JOIN|INNER|LEFT|CROSS>", "<table> <next>"),
+        Rule(
+            "<table: {FROM|JOIN} name [AS] {!()} name> () <next: $|,|ON|WHERE|JOIN|INNER|LEFT|CROSS>",
+            "<table> <next>",
+        ),
         Rule("start BULK <path: '> ... $", "<path>"),
         Rule("<source: {OPENROWSET|OPENXML} ()> WITH ()", "<source>"),
         Rule("CHANGETABLE <arguments: ()>", "(SELECT * FROM <arguments>)"),
@@ -69,7 +80,10 @@ REPAIRS: Rules = {
     ),
     "oracle": (
         Rule("LOG ERRORS [INTO name] [()] [REJECT LIMIT _]"),
-        Rule("{!start} DELETE WHERE <condition: _ ...> <next: $|WHEN NOT>", "WHEN MATCHED AND <condition> THEN DELETE <next>"),
+        Rule(
+            "{!start} DELETE WHERE <condition: _ ...> <next: $|WHEN NOT>",
+            "WHEN MATCHED AND <condition> THEN DELETE <next>",
+        ),
         Rule("AS OF {SCN|TIMESTAMP} [TIMESTAMP] {: _|name [()]|_} [- {INTERVAL ' _|_}]"),
         Rule("VERSIONS BETWEEN {SCN|TIMESTAMP} ... AND {name [()]|_}"),
         Rule("{PARTITION|SUBPARTITION} [FOR] ()"),
@@ -94,25 +108,32 @@ REPAIRS: Rules = {
         Rule("<target: DIRECTORY '> USING _ [OPTIONS ()]", "<target>"),
         Rule("<from: FROM|JOIN> STREAM <source: name ()>", "<from> <source>"),
     ),
-    "clickhouse": (Rule("<insert: start INSERT INTO [TABLE] name [()]> FORMAT _ ... $", "<insert> VALUES (NULL)"),),
+    "clickhouse": (
+        Rule("<insert: start INSERT INTO [TABLE] name [()]> FORMAT _ ... $", "<insert> VALUES (NULL)"),
+    ),
     "trino": (Rule("{PRUNE|KEEP} WHEN EMPTY"),),
-}  # fmt: skip
+}
 
 # Applied to the first words of every write, because the parser would take them for names.
 WRITE_HEADS: Rules = {
     "": (
         Rule("start {REPLACE|UPSERT} {!()}", "INSERT"),
         Rule("start UPDATE OR {ROLLBACK|ABORT|REPLACE|FAIL|IGNORE}", "UPDATE"),
-        Rule("start DELETE {!FROM|TOP} <table: name [[AS] {!WHERE|FROM} name]> <next: $|WHERE|RETURNING>", "DELETE FROM <table> <next>"),
+        Rule(
+            "start DELETE {!FROM|TOP} <table: name [[AS] {!WHERE|FROM} name]> <next: $|WHERE|RETURNING>",
+            "DELETE FROM <table> <next>",
+        ),
     ),
-    "tsql": (
-        Rule("start <verb: INSERT|UPDATE|DELETE|MERGE> TOP {()|0} [PERCENT]", "<verb>"),
-    ),
+    "tsql": (Rule("start <verb: INSERT|UPDATE|DELETE|MERGE> TOP {()|0} [PERCENT]", "<verb>"),),
     "mysql": (
-        Rule("start <verb: INSERT|REPLACE|UPDATE|DELETE> {LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE} {LOW_PRIORITY|QUICK|IGNORE}*", "<verb>"),
+        Rule(
+            "start <verb: INSERT|REPLACE|UPDATE|DELETE> {LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE}"
+            " {LOW_PRIORITY|QUICK|IGNORE}*",
+            "<verb>",
+        ),
     ),
     "spark": (Rule("start MERGE WITH SCHEMA EVOLUTION", "MERGE"),),
-}  # fmt: skip
+}
 
 # Applied to every MERGE, for the same reason.
 MERGE_ARMS: Rules = {

@@ -1,6 +1,6 @@
 """Token edits that turn syntax which sqlglot lacks into syntax with the same lineage."""
 
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend.lexicon import Lexicon
 from headwater.sql.frontend.outline import Outline, Tokens

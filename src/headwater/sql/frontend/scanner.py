@@ -11,16 +11,16 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from headwater.sql.frontend.lexicon import Lexicon
 
 BATCH_END = ""  # the text of the SEMICOLON token for GO, `/`, a DELIMITER's mark and the end of the script
 
 _SQLPLUS_SETTINGS = (
-    "APPI|ARRAY|AUTO|BLO|CMDS|COLSEP|CON(?!STRAINT)|COPY|DEF|DESCRIBE|ECHO|EDITF|EMB|ERRORL|ESC|EXITC|FEED|FLU|"
-    "HEA|LIN|LOB|LONG|MARK|NEWP|NULL|NUM|PAGES|PAU|RECSEP|SCAN|SERVEROUT|SHOW|SPACE|SQL|SUF|TAB|TERM|TI|TRIM|"
-    "UND|VER|WRA"
+    "APPI|ARRAY|AUTO|BLO|CMDS|COLSEP|CON(?!STRAINT)|COPY|DEF|DESCRIBE|ECHO|EDITF|EMB|ERRORL|ESC|EXITC|FEED"
+    "|FLU|HEA|LIN|LOB|LONG|MARK|NEWP|NULL|NUM|PAGES|PAU|RECSEP|SCAN|SERVEROUT|SHOW|SPACE|SQL|SUF|TAB|TERM"
+    "|TI|TRIM|UND|VER|WRA"
 )
 # Lines that a client takes for itself wherever they stand.
 _CLIENT_LINES = {
@@ -31,16 +31,18 @@ _CLIENT_LINES = {
 _OPENING_LINES = {
     "oracle": (
         rf"(?:SET[ \t]+(?:{_SQLPLUS_SETTINGS})\w*[ \t]+[^=\s]|@|!|EXEC(?:UTE)?[ \t]+(?!IMMEDIATE\b)\S|"
-        r"(?:EXIT|QUIT)(?:[ \t]+(?:SUCCESS|FAILURE|SQL\.SQLCODE|COMMIT|ROLLBACK|\d))|(?:EXIT|QUIT)[ \t]*$|"
-        r"(?:PRO|PROMPT|REM|REMARK|SPO|SPOOL|WHENEVER|DEF|DEFINE|UNDEF|UNDEFINE|COL|COLUMN|ACCEPT|PAUSE|SHO|SHOW|"
-        r"CONN|CONNECT|DISCONNECT|HOST|VAR|VARIABLE|PRINT|TTITLE|BTITLE|BREAK|COMPUTE|CLEAR|TIMING|DESC|DESCRIBE|"
-        r"START)(?![^\s;])(?![ \t]*[:(])).*"
+        r"(?:EXIT|QUIT)(?:[ \t]+(?:SUCCESS|FAILURE|SQL\.SQLCODE|COMMIT|ROLLBACK|\d))|(?:EXIT|QUIT)[ \t]*$"
+        r"|(?:PRO|PROMPT|REM|REMARK|SPO|SPOOL|WHENEVER|DEF|DEFINE|UNDEF|UNDEFINE|COL|COLUMN|ACCEPT|PAUSE"
+        r"|SHO|SHOW|CONN|CONNECT|DISCONNECT|HOST|VAR|VARIABLE|PRINT|TTITLE|BTITLE|BREAK|COMPUTE|CLEAR"
+        r"|TIMING|DESC|DESCRIBE|START)(?![^\s;])(?![ \t]*[:(])).*"
     ),
     "mysql": r"(?:\\|SOURCE[ \t]|USE[ \t]+[^\s;]+[ \t]*$).*",
     "sqlite": r"\.[a-z].*",
     "duckdb": r"\.[a-z].*",
     "snowflake": r"![a-z].*|(?:PUT[ \t]+'?file:|GET[ \t]+@)[^;\n]*",
-    "spark": r"(?:!|dfs[ \t]|(?:ADD|LIST|DELETE)[ \t]+(?:JAR|FILE|ARCHIVE)|SET[ \t]+[\w-]+[.:][\w.:-]+)[^;\n]*",
+    "spark": (
+        r"(?:!|dfs[ \t]|(?:ADD|LIST|DELETE)[ \t]+(?:JAR|FILE|ARCHIVE)|SET[ \t]+[\w-]+[.:][\w.:-]+)[^;\n]*"
+    ),
     "teradata": r"\.[a-z].*",
 }
 _BATCH_ENDS = {
@@ -161,7 +163,8 @@ def _is_template_call(placeholder: str) -> bool:
 
 
 def _with_stand_ins(text: str, pieces: list[_Piece]) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for role, start, end in pieces:
         blank = _NOT_NEWLINE.sub(" ", text[start:end])
         if role == "word":

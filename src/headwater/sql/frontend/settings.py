@@ -78,7 +78,8 @@ def read_set(piece: Piece, in_block: bool) -> list[Step]:
 
 def _assignment(piece: Piece, tokens: Tokens, bare_names: bool) -> Assign | None:
     found = Outline(tokens).match(
-        f"{{!@ @}} {{<several: ()> | <target: {TARGET}>}} [<operator: +|-|*|/|%|&|^>] {{=|:=|TO}} <value: _ ...> $"
+        f"{{!@ @}} {{<several: ()> | <target: {TARGET}>}} [<operator: +|-|*|/|%|&|^>] {{=|:=|TO}} <value:"
+        f" _ ...> $"
     )
     if not found or not (bare_names or tokens[0].text == "@"):
         return None

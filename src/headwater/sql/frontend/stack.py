@@ -1,8 +1,8 @@
 """Runs the compiled parser where it cannot overflow the C stack.
 
-It recurses without counting, and not only at brackets (`ARRAY<ARRAY<`, `a := b := c`). It goes no deeper than a
-few frames for each token, so a long statement gets a thread whose stack is sized for its length. Pages of that
-stack that are never touched cost nothing.
+It recurses without counting, and not only at brackets (`ARRAY<ARRAY<`, `a := b := c`). It goes no deeper
+than a few frames for each token, so a long statement gets a thread whose stack is sized for its length.
+Pages of that stack that are never touched cost nothing.
 """
 
 import threading

@@ -1,6 +1,6 @@
 """Statements that hold no other statements: which kind each is, and who reads it."""
 
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import alters, calls, dml, loads, settings, tables
 from headwater.sql.frontend.inert import is_inert
@@ -14,15 +14,19 @@ _DUMP_CALL_TOKENS = 24
 # Statements that only wrap another, and what they come to.
 _WRAPPERS = (
     ("PREPARE name [()] {AS|FROM} <inner: {SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|CREATE} ...> $", "<inner>"),
-    ("CACHE [LAZY] TABLE <name> [OPTIONS ()] [AS] <query: {SELECT|WITH|()} ...> $", "CREATE TEMPORARY VIEW <name> AS <query>"),
+    (
+        "CACHE [LAZY] TABLE <name> [OPTIONS ()] [AS] <query: {SELECT|WITH|()} ...> $",
+        "CREATE TEMPORARY VIEW <name> AS <query>",
+    ),
     ("EXPLAIN {ANALYZE|ANALYSE} [VERBOSE] <inner: {INSERT|UPDATE|DELETE|MERGE|CREATE} ...> $", "<inner>"),
     ("ASYNC <inner: ()> $", "<inner>"),
     (
-        "{APPLY CHANGES|CREATE FLOW name AS AUTO CDC} INTO <target> FROM {STREAM <streamed: ()>|[STREAM] <source>}",
+        "{APPLY CHANGES|CREATE FLOW name AS AUTO CDC} INTO <target> FROM {STREAM <streamed: ()>|[STREAM]"
+        " <source>}",
         "INSERT INTO <target> BY NAME SELECT * FROM <streamed> <source>",
     ),
     ("CREATE FLOW name [COMMENT '] AS <inner: INSERT ...> $", "<inner>"),
-)  # fmt: skip
+)
 _KNOWN_BUT_UNREAD = (
     "CREATE [OR REPLACE] <what: MODEL|SEMANTIC VIEW|PROPERTY GRAPH|ALERT|CORTEX SEARCH SERVICE>"
 )

@@ -1,6 +1,6 @@
 """T-SQL's batches, blocks, variables, cursors and routines."""
 
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import signatures, tsql_splitting
 from headwater.sql.frontend.outline import Found, Outline, Tokens, is_name, split
@@ -157,7 +157,8 @@ class TsqlReader(Reader):
             steps = self._rest_of_batch()
             return Trigger(self.passage_since(start), name, table, steps, ("inserted",), ("deleted",))
         head = piece.outline.match(
-            f"{signatures.CREATE} {signatures.ROUTINE} {{<wrapped: ()> | <bare: ...>}} <options: [{{RETURNS|WITH|FOR}} ...]> $"
+            f"{signatures.CREATE} {signatures.ROUTINE} {{<wrapped: ()> | <bare: ...>}} <options:"
+            f" [{{RETURNS|WITH|FOR}} ...]> $"
         )
         if not head:
             raise syntax_error(piece)

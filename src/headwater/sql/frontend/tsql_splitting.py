@@ -1,6 +1,6 @@
 """Where a T-SQL statement ends. It needs no `;`: it ends where the next one starts."""
 
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend.cursor import Cursor
 from headwater.sql.frontend.outline import is_name
@@ -24,9 +24,9 @@ _ALWAYS = frozenset(
     | {"GRANT", "DENY", "REVOKE", "GOTO", "BREAK", "CONTINUE", "WAITFOR", "DBCC", "CREATE", "RECONFIGURE"}
 )
 _STARTERS = _ALWAYS | _WRITES | {
-    "SELECT", "WITH", "SET", "IF", "ELSE", "END", "EXEC", "EXECUTE", "ALTER", "DROP", "TRUNCATE", "FETCH", "THROW",
-    "ROLLBACK", "USE", "BULK", "BACKUP", "RESTORE", "CHECKPOINT", "KILL", "REVERT", "ENABLE", "DISABLE", "COPY",
-    "UPDATE STATISTICS", "RENAME",
+    "SELECT", "WITH", "SET", "IF", "ELSE", "END", "EXEC", "EXECUTE", "ALTER", "DROP", "TRUNCATE", "FETCH",
+    "THROW", "ROLLBACK", "USE", "BULK", "BACKUP", "RESTORE", "CHECKPOINT", "KILL", "REVERT", "ENABLE",
+    "DISABLE", "COPY", "UPDATE STATISTICS", "RENAME",
 }  # fmt: skip
 _WATCHED = _STARTERS | {"(", ")", "CASE", "VALUES", "TO", "FROM", ":"}
 _BEFORE_QUERY = frozenset({"UNION", "ALL", "EXCEPT", "INTERSECT", "AS", "FOR"})

@@ -45,7 +45,7 @@ def statement(pivot: exp.Pivot, outer: Scope) -> Rowset:
     source = scope.combined()
     if pivot.args.get("unpivot"):
         into = pivot.args.get("into")
-        values = _members(into.expressions) if into else [exp.column("value")]
+        values = _members(into.expressions if into else [exp.column("value")])
         result = _unpivot(
             source, values, [into.this if into else exp.column("name")], pivot.expressions, scope
         )
@@ -56,7 +56,7 @@ def statement(pivot: exp.Pivot, outer: Scope) -> Rowset:
 
 
 def _members(nodes: list[exp.Expr]) -> list[exp.Expr]:
-    found = []
+    found: list[exp.Expr] = []
     for node in nodes:
         node = node.this if isinstance(node, exp.Alias) else node
         found += node.expressions if isinstance(node, exp.Tuple) else [node.unnest()]
@@ -98,8 +98,9 @@ def _pivot(
         )
         return result
     suffixed = len(aggregates) > 1 or cx.naming.dialect not in ("spark", "databricks", "hive", "snowflake")
+    measures: list[exp.Expr | None] = [*aggregates] or [None]
     for combination in product(*labels):
-        for aggregate, value in zip(aggregates or [None], values, strict=True):
+        for aggregate, value in zip(measures, values, strict=True):
             suffix = aggregate.alias if aggregate is not None and suffixed else ""
             if aggregate is not None and len(aggregates) > 1 and not suffix:
                 suffix = cx.naming.text(aggregate)

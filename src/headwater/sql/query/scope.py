@@ -19,6 +19,7 @@ class Scope:
         "ctes",
         "cx",
         "expressions",
+        "hides_parent_from_joins",
         "implied_from",
         "parent",
         "qualified",
@@ -37,9 +38,9 @@ class Scope:
         self.aliases: dict[str, Value] | None = None  # select aliases, where the clause can see them
         self.aliases_first = False
         self.windows: dict[str, exp.Expr] | None = None
-        self.expressions: dict[
-            str, exp.Expr
-        ] = {}  # ClickHouse's aliases and `WITH x * 2 AS y`, until first used
+        # ClickHouse's aliases and `WITH x * 2 AS y`, until first used.
+        self.expressions: dict[str, exp.Expr] = {}
+        self.hides_parent_from_joins = False  # in `a, (b JOIN c ON ...) j`, only LATERAL items see a
         self.implied_from: tuple[Rowset, str | None, Edge] | None = None  # Hive's `FROM t INSERT ... SELECT`
         self.rows = Value([], cx.evidence)
 

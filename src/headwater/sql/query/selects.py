@@ -173,6 +173,8 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
     if cx.traits.lateral_aliases:
         scope.aliases, scope.aliases_first = aliases, bool(scope.expressions)
     for item in items:
+        if cx.traits.names_by_function and type(item) is exp.Alias and stars.is_star(item.this):
+            item = item.this  # PostgreSQL ignores the alias in `t.* AS x`
         kind = type(item)
         if kind is not exp.Alias and stars.is_star(item):
             stars.append(result, stars.expand(item, scope))

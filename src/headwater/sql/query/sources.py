@@ -99,6 +99,7 @@ def _add_nested_join(item: exp.Expr, scope: Scope) -> None:
         add_from(item.this, scope)
         return
     inner = Scope(scope.cx, scope)
+    inner.hides_parent_from_joins = True
     add_from(item.this, inner)
     row = inner.combined()
     joined = Rowset(row.names, row.values, inner.rows, row.unknown, row.positions_known)
@@ -120,9 +121,14 @@ def pivot_all(item: exp.Expr, scope: Scope, first: int) -> None:
 
 def _sides(scope: Scope, left: int, aliases: int) -> Scope:
     """What ON sees: the join's two sides. Some engines then look at the earlier FROM items too."""
-    if not left:
+    if not (left or scope.hides_parent_from_joins):
         return scope
-    sides = Scope(scope.cx, scope.parent if scope.cx.traits.names_by_function else scope)
+    outer = scope
+    if scope.cx.traits.names_by_function:
+        while outer.hides_parent_from_joins and outer.parent:
+            outer = outer.parent
+        outer = outer.parent or Scope(scope.cx)
+    sides = Scope(scope.cx, outer)
     sides.sources = scope.sources[left:]
     sides.qualified = dict(islice(scope.qualified.items(), aliases, None))
     return sides

@@ -44,28 +44,11 @@ _COLUMNS = {
     "numbers": "number",
 }
 _ORDINALS = frozenset({"seq", "index"})
-_FILE_READERS = frozenset(
-    [
-        "read_csv",
-        "read_csv_auto",
-        "read_parquet",
-        "parquet_scan",
-        "read_json",
-        "read_json_auto",
-        "read_ndjson",
-        "read_xlsx",
-        "read_files",
-        "read_avro",
-        "delta_scan",
-        "iceberg_scan",
-        "cloud_files",
-        "s3",
-        "gcs",
-        "file",
-        "url",
-        "hdfs",
-    ]
-)
+_FILE_READERS = frozenset({
+    "read_csv", "read_csv_auto", "read_parquet", "parquet_scan", "read_json", "read_json_auto",
+    "read_ndjson", "read_xlsx", "read_files", "read_avro", "delta_scan", "iceberg_scan", "cloud_files",
+    "s3", "gcs", "file", "url", "hdfs",
+})  # fmt: skip
 _REMOTE_READERS = frozenset({"dblink", "openquery", "openrowset", "external_query", "result_scan", "remote"})
 
 

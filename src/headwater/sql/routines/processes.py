@@ -78,7 +78,10 @@ def _routine(step: Routine, cx: Context) -> None:
     if step.foreign_language:
         cx.subject = definition.name
         if step.kind is Kind.PROCEDURE:
-            message = f"{definition.name} is written in {step.foreign_language}, so what it reads and writes is not known."
+            message = (
+                f"{definition.name} is written in {step.foreign_language}, so what it reads and writes is"
+                f" not known."
+            )
             cx.problem(ProblemCode.UNKNOWN_ROUTINE, message)
         return
     session.defer(definition.name, step.passage, partial(_body, definition))

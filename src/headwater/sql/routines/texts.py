@@ -50,7 +50,7 @@ def _known(node: exp.Expr, cx: Context) -> Texts | None:
     if isinstance(node, exp.DPipe | exp.Concat) or (
         isinstance(node, exp.Add) and cx.naming.dialect in ("tsql", "fabric")
     ):
-        pieces = node.expressions if isinstance(node, exp.Concat) else list(node.flatten(unnest=False))  # type: ignore[no-untyped-call]
+        pieces = node.expressions if isinstance(node, exp.Concat) else list(node.flatten(unnest=False))
         if isinstance(node, exp.Add) and any(piece.is_number for piece in pieces):
             return None
         if isinstance(node, exp.ConcatWs):

@@ -126,7 +126,8 @@ def _rename(table: Table, node: exp.Expr, cx: Context) -> None:
     elif isinstance(table, Lasting):
         name = session.namespace.qualify(written)
         if not written[1][0] and cx.naming.dialect != "mysql":  # it stays in its schema
-            name = object_name(*((table.name.key[at], table.name.shown[at]) for at in (0, 1)), written[2])
+            database, schema, _ = zip(table.name.key, table.name.shown, strict=True)
+            name = object_name(database, schema, written[2])
         old = table.stored.declaration
         shape = create.Shape(old.kind if old else Kind.TABLE, list(table.columns), table.complete)
         definitions.copy_rows(table, create.declare_lasting(name, shape, cx), cx)

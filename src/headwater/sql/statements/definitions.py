@@ -94,6 +94,7 @@ def _computed_default(constraint: exp.Expr, cx: Context) -> exp.Expr | None:
 def link_foreign_keys(table: Table, items: Iterable[exp.Expr], cx: Context) -> None:
     if table.name is None:
         return
+    keys: list[tuple[list[exp.Expr], exp.Expr | None, exp.Expr]]
     for item in items:
         if isinstance(item, exp.ColumnDef):
             keys = [([item.this], one, one) for one in _constraints(item) if isinstance(one, exp.Reference)]

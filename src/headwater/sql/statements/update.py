@@ -200,8 +200,8 @@ def _assigned(
         return [(table, one.name, part) for one, part in zip(table.columns, record.values, strict=False)]
     if not any(read is source for _, read in cx.reads):
         table, name = _base_column(source.find(name), cx) or (table, name)
-    found = table.column_named(name, node, cx)
-    return [(table, found, value)] if found else []
+    column = table.column_named(name, node, cx)
+    return [(table, column, value)] if column else []
 
 
 def _base_column(value: Value | None, cx: Context) -> tuple[Table, ColumnName] | None:

@@ -16,7 +16,7 @@ EXIT
 --> Inert
 --> Assign [owner] 'hr'
 --> Use schemas=[hr]
---> Plain CREATE TABLE &owner..t (a NUMBER(*,0), b VARCHAR2(9 BYTE), c LONG RAW, d INTERVAL DAY(2) TO SECOND(6), e AS (a * 2), PRIMARY KEY (a))
+--> Plain CREATE TABLE hr.t (a NUMBER(*,0), b VARCHAR2(9 BYTE), c LONG RAW, d INTERVAL DAY(2) TO SECOND(6), e AS (a * 2), PRIMARY KEY (a))
 --> Plain CREATE OR REPLACE VIEW v (a) AS SELECT a FROM t
 --> Plain CREATE MATERIALIZED VIEW m AS SELECT a FROM t
 --> Inert

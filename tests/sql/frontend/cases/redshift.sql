@@ -9,7 +9,7 @@ ALTER TABLE t APPEND FROM u; MERGE INTO t USING u ON t.a = u.a REMOVE DUPLICATES
 --> Plain CREATE EXTERNAL TABLE s.e (a INTEGER) PARTITION BY (d DATE) LOCATION 's3://b/e/'
 --> Plain COPY t (a) <- 's3://b/t'
 --> Plain COPY (SELECT a FROM t WHERE b = 'x') -> 's3://b/out'
---> Plain INSERT INTO t SELECT * FROM u
+--> Plain INSERT INTO t BY NAME SELECT * FROM u
 --> Plain MERGE INTO t USING u ON t.a = u.a WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *
 --> Plain SELECT a INTO #n FROM t
 --> Plain DELETE FROM t WHERE a = 1

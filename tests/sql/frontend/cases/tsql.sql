@@ -13,7 +13,7 @@ GRANT SELECT, INSERT ON [dbo].[T] TO [r] WITH GRANT OPTION
 EXEC sys.sp_addextendedproperty @name=N'MS_Description', @value=N'x'
 GO 2
 --> Assign [db] 'Shop'
---> Use database=[$(db)]
+--> Use database=[Shop]
 --> Inert
 --> Inert
 --> Inert
