@@ -7,7 +7,7 @@ what its command prints with `--json`, and imports what it needs when called.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from headwater.model import DEFAULT_CONNECTION, HeadwaterError
@@ -46,10 +46,12 @@ def scan(
     database: str | None = None,
     schema: str | None = None,
     kind: str | None = None,
+    include: Sequence[str] | None = None,
+    exclude: Sequence[str] | None = None,
     jobs: int | None = 1,
     author: str | None = None,
 ) -> dict[str, Any]:
-    """Read files and folders into the store, as one revision. `jobs=None` uses every core."""
+    """Read files, folders and databases into the store, as one revision. `jobs=None` uses every core."""
     from headwater.ingest import scan as scanning
     from headwater.lineage.documents import scan_document
 
@@ -62,6 +64,8 @@ def scan(
         database=database,
         schema=schema,
         kind=kind,
+        include=include,
+        exclude=exclude,
         jobs=jobs,
         author=author,
     )

@@ -2,14 +2,19 @@ import os
 
 import pytest
 
+from headwater.ingest.targets import sort_targets
 from headwater.model import HeadwaterError
-from headwater.sources import Request, sql_files
+from headwater.sources import Request, files, sql_files
 
 REQUEST = Request(dialect="postgres")
 
 
+def harvest(*paths):
+    return sort_targets(list(map(str, paths)), {"sql": sql_files}, forced=True).harvest(REQUEST)
+
+
 def names(*paths):
-    return [reading.origin.name for reading in sql_files.harvest(list(map(str, paths)), REQUEST).scripts]
+    return [reading.origin.name for reading in harvest(*paths).scripts]
 
 
 def test_finds_each_sql_file_once(tmp_path):
@@ -24,18 +29,18 @@ def test_finds_each_sql_file_once(tmp_path):
 
 
 def test_a_file_that_cannot_be_read_is_a_problem(tmp_path, monkeypatch):
-    monkeypatch.setattr(sql_files, "MAX_FILE_BYTES", 50)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 50)
     (tmp_path / "binary.sql").write_bytes(b"\0\1\2")
     (tmp_path / "broken.sql").symlink_to(tmp_path / "nowhere")
     (tmp_path / "huge.sql").write_text("select 1;" * 10)
-    found = sql_files.harvest([str(tmp_path)], REQUEST)
+    found = harvest(tmp_path)
     assert [r.findings.problems[0].code for r in found.readings] == ["unreadable-file"] * 2 + [
         "limit-exceeded"
     ]
 
 
 def test_nothing_to_read_is_refused(tmp_path):
-    with pytest.raises(HeadwaterError, match="no SQL files"):
+    with pytest.raises(HeadwaterError, match="nothing to read"):
         names(tmp_path)
     with pytest.raises(HeadwaterError, match="no such file or folder"):
         names(tmp_path / "missing")

@@ -50,7 +50,7 @@ def parse(
 
 @app.command()
 def scan(
-    paths: Paths,
+    paths: Annotated[list[str], typer.Argument(metavar="PATH|URL...", help="Files, folders and databases.")],
     connection: Annotated[
         str, typer.Option(metavar="NAME", help="The system they belong to.")
     ] = DEFAULT_CONNECTION,
@@ -58,12 +58,18 @@ def scan(
     database: Database = None,
     schema: Schema = None,
     kind: Annotated[str | None, typer.Option("--as", metavar="KIND", help="The kind of input.")] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Only these files or objects. Remembered.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Not these files or objects. Remembered.")
+    ] = None,
     strict: Strict = False,
     jobs: Jobs = None,
     db: Db = None,
     json: Json = False,
 ) -> None:
-    """Read files and folders into the store. Scanning again stores only what changed."""
+    """Read files, folders and databases into the store. Scanning again stores only what changed."""
     _collect_garbage_rarely()
     from headwater.ingest import scan as scanning
     from headwater.lineage.documents import scan_document
@@ -71,7 +77,7 @@ def scan(
     from headwater.sql import dialect_name
 
     # Checked before the store is opened, so that a typing mistake creates none.
-    scanning.sort_targets(paths, kind)
+    scanning.check_targets(paths, kind)
     dialect = None if dialect is None else dialect_name(dialect)
 
     def run(dialect: str | None) -> Document:
@@ -84,6 +90,8 @@ def scan(
                 database=database,
                 schema=schema,
                 kind=kind,
+                include=include,
+                exclude=exclude,
                 jobs=jobs,
                 progress=progress,
             )
@@ -117,7 +125,7 @@ def _summary_lines(summary: Document) -> Iterator[str]:
     problems = len(summary["problems"])
     outcome = f"Stored as revision {summary['revision']}" if summary["revision"] else "Nothing changed"
     yield styled(f"{outcome} in connection {summary['connection']}.", bold=True)
-    yield f"  Files       {', '.join(text for text in inputs if not text.startswith('0'))}"
+    yield f"  Inputs      {', '.join(text for text in inputs if not text.startswith('0'))}"
     yield f"  Statements  {_understood(summary['statements_understood'], summary['statements_seen'])}"
     yield f"  Objects     {summary['objects']:,}"
     yield f"  Relations   {summary['relations_added']:,} added, {summary['relations_retired']:,} retired"

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from headwater.ingest.analysis import Progress, analyse, quiet, script_of
+from headwater.ingest.targets import sort_targets
 from headwater.model import (
     PROCESS_KINDS,
     SUBTYPE_STRENGTH,
@@ -33,7 +34,8 @@ def parse_paths(
     jobs: int | None = 1,
     progress: Progress = quiet,
 ) -> Document:
-    found = sql_files.harvest(paths, Request(dialect=dialect_name(dialect), database=database, schema=schema))
+    request = Request(dialect=dialect_name(dialect), database=database, schema=schema)
+    found = sort_targets(paths, {"sql": sql_files}, forced=True).harvest(request)
     scripts = [script_of(reading) for reading in found.scripts]
     analysed = analyse(scripts, jobs=jobs, progress=progress)
     files = [(script.name, analysed[script.id]) for script in scripts]

@@ -1,17 +1,18 @@
 """Reading sources into a store."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
+from headwater.ingest import remembered
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.authors import local_user
 from headwater.ingest.surroundings import resolve
-from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError
-from headwater.sources import Harvest, Request, Source, sql_files
+from headwater.ingest.targets import shown, sort_targets
+from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Reading
+from headwater.sources import Harvest, Request, Source, files, sql_files
+from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
-from headwater.store import Revision, Snapshot, Store, StoredProblem
+from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
 
 # By the name that `--as` takes. The first that accepts a target reads it, so the most general comes last.
 SOURCES: dict[str, Source] = {
@@ -19,6 +20,8 @@ SOURCES: dict[str, Source] = {
 }
 
 _TARGETS_NAMED = 3
+# Patterns choose among the objects of these sources, and among the files of the others.
+_NARROWED = frozenset({Method.DATABASE, Method.DBT, Method.OPENLINEAGE, Method.QUERY_LOG})
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,28 +50,89 @@ def scan(
     database: str | None = None,
     schema: str | None = None,
     kind: str | None = None,
+    include: Sequence[str] | None = None,
+    exclude: Sequence[str] | None = None,
     jobs: int | None = 1,
     author: str | None = None,
     progress: Progress = quiet,
 ) -> ScanSummary:
-    """Read paths into one connection as one revision, or raise and change nothing."""
+    """Read paths and URLs into one connection as one revision, or raise and change nothing.
+
+    `include` and `exclude` replace the connection's patterns; None keeps them.
+    """
     dialect = None if dialect is None else dialect_name(dialect)
-    by_source = sort_targets(targets, kind)
     progress("Reading", 0, None)
+    given = {"include": include, "exclude": exclude}
+    patterns = {name: [one for one in listed if one] for name, listed in given.items() if listed is not None}
     with store.read() as snapshot:
-        found = snapshot.connection(connection)
-        connection = found.name if found else connection
-        known = {state.origin.locator: state for state in snapshot.origins(connection)}
-    request = Request(connection, dialect, database, schema, found and found.dialect, known)
-    harvest = Harvest()
-    for name, own_targets in by_source.items():
-        harvest.extend(SOURCES[name].harvest(own_targets, request))
+        request = request_for(snapshot, connection, patterns)
+    request = replace(request, dialect=dialect, database=database, schema=schema)
+    harvest = gather(store, targets, kind, request)
+    harvest.settings |= patterns | remembered.with_targets(store, request, targets, kind)
+    return store_harvest(
+        store,
+        request.connection,
+        harvest,
+        author=author or local_user(),
+        summary=_describe(targets, request.connection),
+        dialect=dialect,
+        jobs=jobs,
+        progress=progress,
+    )
+
+
+def request_for(snapshot: Snapshot, connection: str, patterns: dict[str, list[str]] | None = None) -> Request:
+    """Reads a connection's sources as last time, unless it is given other patterns."""
+    found = snapshot.connection(connection)
+    if found is None:
+        return Request(connection, settings=patterns or {})
+    settings = {**found.settings, **(patterns or {})}
+    known = {state.origin.locator: state for state in snapshot.origins(found.name)}
+    if Patterns.of(settings) != Patterns.of(found.settings):
+        known |= {
+            n: state._replace(digest="") for n, state in known.items() if state.origin.method in _NARROWED
+        }
+    return Request(found.name, connection_dialect=found.dialect, known=known, settings=settings)
+
+
+def gather(store: Store, targets: Sequence[str], kind: str | None, request: Request) -> Harvest:
+    """What the targets say now. A store that lies in a scanned folder is not one of its inputs."""
+    own = store.engine.url.database if store.engine.dialect.name == "sqlite" else None
+    found = sort_targets(targets, _sources(kind), forced=kind is not None, request=request, own_store=own)
+    return found.harvest(request)
+
+
+def check_targets(targets: Sequence[str], kind: str | None) -> None:
+    """Refuse what no source would read. It needs no store, so a mistyped path creates none."""
+    sources = _sources(kind)
+    for target in targets:
+        if "://" in target or not files.existing(target).is_dir():
+            sort_targets([target], sources, forced=kind is not None)
+
+
+def _sources(kind: str | None) -> dict[str, Source]:
+    if kind is not None and kind.lower() not in SOURCES:
+        raise HeadwaterError(f"unknown kind of input {kind}; --as takes {', '.join(sorted(SOURCES))}")
+    return SOURCES if kind is None else {kind.lower(): SOURCES[kind.lower()]}
+
+
+def store_harvest(
+    store: Store,
+    connection: str,
+    harvest: Harvest,
+    *,
+    author: str,
+    summary: str,
+    dialect: str | None = None,
+    jobs: int | None = 1,
+    progress: Progress = quiet,
+) -> ScanSummary:
     revision = publish(
         store,
         connection,
         harvest,
-        author=author or local_user(),
-        summary=_describe(targets, connection),
+        author=author,
+        summary=summary,
         dialect=dialect,
         jobs=jobs,
         progress=progress,
@@ -97,43 +161,25 @@ def publish(
         if current and current.redeclared > snapshot.revision:
             # Another writer changed what this SQL resolves against. Under the lock, none can again.
             readings = resolve(writer.before, connection, harvest, jobs=jobs, progress=progress)
-        writer.configure(connection, dialect=dialect)
+        dialect = dialect or (current and current.dialect) or harvest.dialect
+        writer.configure(connection, dialect=dialect, aliases=harvest.aliases, settings=harvest.settings)
         ids = {state.origin.locator: state.id for state in writer.before.origins(connection)}
         writer.remove([ids[origin.locator] for origin in harvest.removed if origin.locator in ids])
         writer.mark_seen([ids[origin.locator] for origin in harvest.unchanged if origin.locator in ids])
         for reading in readings:
-            writer.apply(reading)
+            writer.apply(_narrowed(reading, current, harvest))
     return writer.revision
 
 
-def sort_targets(targets: Sequence[str], kind: str | None = None) -> dict[str, list[str]]:
-    """Which source reads which target. It needs no store, so a mistyped path creates none."""
-    kinds = ", ".join(sorted(SOURCES))
-    if kind is not None and kind.lower() not in SOURCES:
-        raise HeadwaterError(f"unknown kind of input {kind}; --as takes {kinds}")
-    if not targets:
-        raise HeadwaterError("name a file or folder to scan")
-    sorted_targets: dict[str, list[str]] = defaultdict(list)
-    for target in targets:
-        if "://" not in target and not (target and Path(target).expanduser().exists()):
-            raise HeadwaterError(f"no such file or folder: {target}")
-        name = next((name for name, source in SOURCES.items() if source.accepts(target)), None)
-        if "://" in target and name is None:
-            raise HeadwaterError(f"cannot read {_shown(target)} addresses")
-        if kind is None and name is None:
-            raise HeadwaterError(f"cannot tell what kind of input {target} is; say so with --as ({kinds})")
-        sorted_targets[(kind or name or "").lower()].append(target)
-    return sorted_targets
-
-
-def _shown(target: str) -> str:
-    """Of a URL only the scheme, since the rest may hold a password."""
-    scheme, separator, _ = target.partition("://")
-    return (scheme + separator).encode(errors="backslashreplace").decode()
+def _narrowed(reading: Reading, connection: Connection | None, harvest: Harvest) -> Reading:
+    patterns = Patterns.of({**(connection.settings if connection else {}), **harvest.settings})
+    if not patterns or reading.origin.method not in _NARROWED:
+        return reading
+    return replace(reading, findings=patterns.narrow(reading.findings))
 
 
 def _describe(targets: Sequence[str], connection: str) -> str:
-    named = ", ".join(map(_shown, targets[:_TARGETS_NAMED]))
+    named = ", ".join(map(shown, targets[:_TARGETS_NAMED]))
     more = f" and {len(targets) - _TARGETS_NAMED} more" if len(targets) > _TARGETS_NAMED else ""
     return f"scan {named}{more}" + ("" if connection == DEFAULT_CONNECTION else f" into {connection}")
 

@@ -12,6 +12,9 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the examples inside the package; a checkout has them at its top.
 EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parents[1] / "examples"
 
+# A folder of the examples is a connection of its own name, unless it describes another one.
+_CONNECTIONS = {"dbt": "warehouse", "events": "warehouse", "logs": "warehouse"}
+
 
 @contextmanager
 def demo_store() -> Iterator[Store]:
@@ -21,4 +24,8 @@ def demo_store() -> Iterator[Store]:
 
 
 def read_examples(store: Store) -> None:
-    scan(store, [str(EXAMPLES / "warehouse")], connection="warehouse", dialect="postgres", author="demo")
+    # The warehouse first, so that its history reads in the order that a team would build it.
+    for folder in sorted(EXAMPLES.iterdir(), key=lambda path: (path.name != "warehouse", path.name)):
+        if folder.is_dir():
+            connection = _CONNECTIONS.get(folder.name, folder.name)
+            scan(store, [str(folder)], connection=connection, dialect="postgres", author="demo")

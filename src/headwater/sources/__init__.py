@@ -1,10 +1,12 @@
 """Readers of inputs, one module for each kind. They yield readings and never see the store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
-from headwater.model import DEFAULT_CONNECTION, HeadwaterError, Origin, Reading
+from headwater.model import DEFAULT_CONNECTION, HeadwaterError, Method, Origin, Reading
+from headwater.sources import files
 
 
 class DialectNeededError(HeadwaterError):
@@ -36,6 +38,20 @@ class Request:
     schema: str | None = None
     connection_dialect: str | None = None
     known: Mapping[str, Known] = field(default_factory=dict)  # the connection's origins, by locator
+    folders: Sequence[Path] = ()  # those that were named; targets may have been found beneath them
+    roots: Collection[str] = ()  # the folders that files are named from
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the connection's
+
+    def origin(self, method: Method, path: Path) -> Origin:
+        """Named from the outermost folder ever scanned, so that scanning one file of it renames nothing."""
+        whole = files.spelled(path)
+        above = (root for root in self.roots if root != whole and files.is_beneath(whole, root))
+        root = min(above, key=len, default=files.spelled(path.parent))
+        return Origin(self.connection, method, whole[len(root) :].lstrip("/"), root)
+
+    def folder_of(self, path: Path) -> Path | None:
+        """The named folder in which a file was found; None if the file was named itself."""
+        return next((folder for folder in self.folders if path.is_relative_to(folder)), None)
 
 
 @dataclass(slots=True)
@@ -46,18 +62,36 @@ class Harvest:
     readings: list[Reading] = field(default_factory=list)  # complete as they are
     unchanged: list[Origin] = field(default_factory=list)
     removed: list[Origin] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)  # other names of the connection, to bind to it
+    dialect: str | None = None  # for a connection that has none yet
+    settings: dict[str, Any] = field(default_factory=dict)  # to remember on the connection
 
     def extend(self, other: "Harvest") -> None:
         self.scripts += other.scripts
         self.readings += other.readings
         self.unchanged += other.unchanged
         self.removed += other.removed
+        self.aliases += other.aliases
+        self.dialect = self.dialect or other.dialect
+        self.settings |= other.settings
 
 
 class Source(Protocol):
     """A module of this package. One that fails raises `HeadwaterError`; it never returns less instead."""
 
     def accepts(self, target: str) -> bool:
-        """Whether a path or URL looks like this kind of input."""
+        """Whether a file or URL looks like this kind of input. It is asked of every file in a folder."""
 
-    def harvest(self, targets: Sequence[str], request: Request) -> Harvest: ...
+    def harvest(self, targets: Sequence[str], request: Request) -> Harvest:
+        """Read absolute paths and URLs. The scan itself retires the origins of files that are gone."""
+
+
+@runtime_checkable
+class FolderSource(Protocol):
+    """A source that also reads some folders as a whole."""
+
+    def claims(self, folder: Path, names: Collection[str]) -> Collection[str]:
+        """Which of a folder's files and subfolders are this source's.
+
+        If any are, the folder becomes one of its targets, and no other source sees them.
+        """

@@ -5,6 +5,8 @@ from charset_normalizer import from_bytes
 # In order of preference. Left to guess among all code pages, the library misreads short files.
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
+NOT_TEXT = "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as UTF-8"
+
 
 def decode(data: bytes) -> str | None:
     """The text, with LF line ends; None when the bytes are not text."""

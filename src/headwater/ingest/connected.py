@@ -1,0 +1,54 @@
+"""Connecting a live database, and reading a connection's sources again."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from headwater.ingest import scan as scanning
+from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.remembered import Remembered, sources_of
+from headwater.ingest.scan import ScanSummary
+from headwater.ingest.sealing import unseal
+from headwater.model import HeadwaterError
+from headwater.sources import Harvest
+from headwater.store import Connection, NotFoundError, Store
+
+
+def connect(
+    store: Store, connection: str, url: str, *, author: str, progress: Progress = quiet
+) -> ScanSummary:
+    """Scan a database and remember its URL, with the password encrypted. A failure changes nothing."""
+    if "://" not in url:
+        raise HeadwaterError("give the database as a URL, such as postgresql://user:password@host/database")
+    return scanning.scan(store, [url.strip()], connection=connection, author=author, progress=progress)
+
+
+def detect(store: Store, connection: str, *, author: str, progress: Progress = quiet) -> ScanSummary:
+    """Read a connection's remembered sources again, as one revision. If one fails, nothing changes.
+
+    A path that is not on this machine is passed over, and keeps its lineage.
+    """
+    with store.read() as snapshot:
+        found = snapshot.connection(connection)
+        if found is None:
+            raise NotFoundError(f"there is no connection named {connection}")
+        request = scanning.request_for(snapshot, found.name)
+    by_kind: dict[str | None, list[str]] = defaultdict(list)
+    for source in detectable(found):
+        by_kind[source.kind].append(unseal(store, source.sealed) if source.sealed else source.target)
+    if not by_kind:
+        raise HeadwaterError(f"{found.name} has no database, folder or file that can be read again from here")
+    progress("Reading", 0, None)
+    harvest = Harvest()
+    for kind, targets in by_kind.items():
+        harvest.extend(scanning.gather(store, targets, kind, request))
+    summary = f"detect lineage in {found.name}"
+    return scanning.store_harvest(
+        store, found.name, harvest, author=author, summary=summary, progress=progress
+    )
+
+
+def detectable(connection: Connection) -> list[Remembered]:
+    """The sources that `detect` would read. Their `target` holds no password."""
+    return [
+        one for one in sources_of(connection.settings) if "://" in one.target or Path(one.target).exists()
+    ]

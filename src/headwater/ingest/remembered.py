@@ -1,0 +1,39 @@
+"""The paths and URLs that a connection was read from, kept in its settings so that they can be read again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from headwater.sources import Request, files
+from headwater.sources.addresses import public_url
+from headwater.store import Store
+
+
+class Remembered(NamedTuple):
+    target: str  # an absolute path, or a URL without its password
+    kind: str | None = None  # as `--as` gave it
+    sealed: str | None = None  # the whole URL, encrypted, if it holds a secret
+
+
+def sources_of(settings: Mapping[str, Any]) -> list[Remembered]:
+    return [Remembered(one["target"], one["kind"], one["sealed"]) for one in settings.get("sources", ())]
+
+
+def with_targets(store: Store, request: Request, targets: Sequence[str], kind: str | None) -> dict[str, Any]:
+    """The settings that remember these targets too. A URL replaces any other for the same database."""
+    sources = {_place(source.target): source for source in sources_of(request.settings)}
+    for target in targets:
+        if "://" not in target:
+            source = Remembered(files.spelled(files.existing(target)), kind)
+        elif (public := public_url(target)) == target:
+            source = Remembered(target)
+        else:
+            from headwater.ingest.sealing import seal
+
+            source = Remembered(public, None, seal(store, target))
+        sources[_place(source.target)] = source
+    return {"sources": [source._asdict() for source in sources.values()]}
+
+
+def _place(target: str) -> str:
+    _, separator, rest = target.partition("://")
+    return rest.partition("?")[0].rpartition("@")[2] if separator else target

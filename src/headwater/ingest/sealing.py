@@ -1,0 +1,60 @@
+"""Encrypts stored passwords, with a key that is kept outside the store."""
+
+import base64
+import hashlib
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.fernet import Fernet, InvalidToken
+
+from headwater.model import HeadwaterError
+from headwater.store import Store
+
+_SHORTEST_KEY = 32
+
+
+def seal(store: Store, secret: str) -> str:
+    return _cipher(store, create=True).encrypt(secret.encode()).decode()
+
+
+def unseal(store: Store, sealed: str) -> str:
+    try:
+        return _cipher(store, create=False).decrypt(sealed).decode()
+    except InvalidToken:
+        raise HeadwaterError(
+            "the stored password was encrypted with another key; restore that key, or scan the URL again"
+        ) from None
+
+
+def key_file(store: Store) -> Path:
+    if named := os.environ.get("HEADWATER_KEY_FILE"):
+        return Path(named).expanduser()
+    if store.engine.dialect.name == "sqlite":
+        return Path(f"{store.engine.url.database}.key")
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "headwater", "secret.key")
+
+
+def _cipher(store: Store, *, create: bool) -> Fernet:
+    key = os.environ.get("HEADWATER_SECRET_KEY") or _saved_key(key_file(store), create=create)
+    if len(key) < _SHORTEST_KEY:
+        raise HeadwaterError(f"the key for stored passwords must have at least {_SHORTEST_KEY} characters")
+    return Fernet(base64.urlsafe_b64encode(hashlib.sha256(key.encode()).digest()))
+
+
+def _saved_key(file: Path, *, create: bool) -> str:
+    try:
+        if create and not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            # Linked into place whole and private, so that two first scans agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
+                print(secrets.token_urlsafe(32), file=draft, flush=True)
+                os.link(draft.name, file)
+        return file.read_text().strip()
+    except OSError as error:
+        raise HeadwaterError(
+            f"cannot use {file}, the key for stored passwords: {error.strerror}; "
+            "set HEADWATER_SECRET_KEY or HEADWATER_KEY_FILE"
+        ) from None

@@ -1,0 +1,83 @@
+"""Include and exclude patterns, for files in a folder and for the objects that a source reports."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, Self
+
+from headwater.model import Findings, ObjectName
+
+_PATH_LIKE = re.compile(r"/|\.(sql|ddl|[ct]sv|jsonl?|ndjson|parquet|xlsx|duckdb|sqlite3?|gz)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Patterns:
+    """Shell patterns, without case. Each matches any run of whole parts: `sales`, `sales.*`, `old/*.sql`."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """Those remembered in a connection's settings."""
+        return cls(tuple(settings.get("include", ())), tuple(settings.get("exclude", ())))
+
+    def __bool__(self) -> bool:
+        return bool(self.include or self.exclude)
+
+    def excludes_path(self, relative: str) -> bool:
+        return _matches(relative.split("/"), "/", self.exclude)
+
+    def included_paths(self, relative: Collection[str]) -> set[str]:
+        """A pattern that neither looks like a path nor matches one is meant for objects."""
+        matched = {one: {p for p in relative if _matches(p.split("/"), "/", [one])} for one in self.include}
+        meant = [paths for one, paths in matched.items() if paths or _PATH_LIKE.search(one)]
+        return set().union(*meant) if meant else set(relative)
+
+    def excludes(self, name: ObjectName) -> bool:
+        return _matches(name.shown, ".", _for_objects(self.exclude))
+
+    def allows(self, name: ObjectName) -> bool:
+        include = _for_objects(self.include)
+        return not self.excludes(name) and (not include or _matches(name.shown, ".", include))
+
+    def narrow(self, findings: Findings) -> Findings:
+        """What is said of allowed objects. Their inputs stay, included or not, unless they are excluded."""
+        allows, excludes = cache(self.allows), cache(self.excludes)
+        references = [
+            r for r in findings.references if allows(r.target.object) and not excludes(r.source.object)
+        ]
+        kept = {name for r in references for name in (r.source.object, r.process)}
+        kept.update(u.process for u in findings.usages if allows(u.object))
+
+        def stays(name: ObjectName) -> bool:
+            return allows(name) or (name in kept and not excludes(name))
+
+        return replace(
+            findings,
+            declarations=[d for d in findings.declarations if stays(d.name)],
+            references=[
+                r._replace(process=None) if r.process and excludes(r.process) else r for r in references
+            ],
+            usages=[u for u in findings.usages if stays(u.process) and stays(u.object)],
+            problems=[p for p in findings.problems if not p.object or allows(p.object)],
+            notes=[n for n in findings.notes if not n.subject or stays(n.subject.object)],
+        )
+
+
+def _for_objects(patterns: Iterable[str]) -> list[str]:
+    return [pattern for pattern in patterns if not _PATH_LIKE.search(pattern)]
+
+
+def _matches(parts: Sequence[str], separator: str, patterns: Iterable[str]) -> bool:
+    parts = [part.lower() for part in parts if part]
+    return any(
+        fnmatchcase(separator.join(parts[start:end]), spelling)
+        for pattern in patterns
+        for plain in [pattern.lower().removeprefix("./").strip("/")]
+        for spelling in {plain, plain.replace("**/", "")}
+        for start in range(len(parts))
+        for end in range(start + 1, len(parts) + 1)
+    )
