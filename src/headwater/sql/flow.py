@@ -38,6 +38,8 @@ class Evidence:
 
     def line_of(self, node: exp.Expr | None) -> int:
         if node is not None and self.line_offset is not None:
+            if type(node) is exp.Column and (line := node.args["this"].meta_get("line")):
+                return int(line) + self.line_offset
             while type(node) in _STARTS_WITH_THIS and isinstance(node.args.get("this"), exp.Expr):
                 node = node.args["this"]
             line = node.meta_get("line") or next(
@@ -110,7 +112,7 @@ class UnknownColumns:
 class Rowset:
     """Columns and what decides their rows: a table, a query's result, a record or a struct."""
 
-    __slots__ = ("_index", "aside", "names", "positions_known", "rows", "unknown", "values")
+    __slots__ = ("aside", "indexed", "names", "positions_known", "rows", "unknown", "values")
 
     def __init__(
         self,
@@ -127,13 +129,13 @@ class Rowset:
         # How many columns stand before the first unknown one.
         self.positions_known = (0 if unknown else len(names)) if positions_known is None else positions_known
         self.aside: dict[str, Value] | None = None  # can be named, but are not among a star's columns
-        self._index: dict[str, Value] | None = None
+        self.indexed: dict[str, Value] | None = None  # `index` once made, for a hot loop to skip the call
 
     @property
     def index(self) -> dict[str, Value]:
-        index = self._index
+        index = self.indexed
         if index is None:
-            index = self._index = {
+            index = self.indexed = {
                 name.key: value for name, value in zip(self.names, self.values, strict=True)
             }
             if len(index) < len(self.names):
@@ -141,8 +143,14 @@ class Rowset:
                     if index[name.key] is not value:
                         index[name.key] = AMBIGUOUS
             if self.aside:
-                index = self._index = self.aside | index
+                index = self.indexed = self.aside | index
         return index
+
+    def add(self, name: ColumnName, value: Value) -> None:
+        self.names.append(name)
+        self.values.append(value)
+        if not self.unknown:
+            self.positions_known += 1
 
     def find(self, name: ColumnName) -> Value | None:
         """The column of that name, AMBIGUOUS if several could be it, or None."""

@@ -37,25 +37,34 @@ class Defaults(NamedTuple):
 class StoredTable:
     """A lasting object, as a source of values."""
 
-    __slots__ = ("anything", "declaration", "name", "rowset", "undeclared")
-
     def __init__(self, name: ObjectName, declaration: Declaration | None) -> None:
         self.name = name
         self.declaration = declaration
         self.undeclared: dict[str, Value] = {}
-        self.anything = Stored(End(name), columns_unknown=True)
-        columns = declaration.columns if declaration else ()
-        complete = declaration is not None and declaration.complete
-        self.rowset = Rowset(
-            [column.name for column in columns],
-            [Stored(End(name, column.name), column.data_type) for column in columns],
-            Stored(End(name)),
-            () if complete else (UnknownColumns(str(name), self._undeclared, self.anything),),
-        )
+        self._rowset: Rowset | None = None
+
+    @property
+    def rowset(self) -> Rowset:
+        """Made on first use: most tables of a dump are never read."""
+        if self._rowset is None:
+            name, declaration = self.name, self.declaration
+            columns = declaration.columns if declaration else ()
+            unknown: tuple[UnknownColumns, ...] = ()
+            if declaration is None or not declaration.complete:
+                unknown = (
+                    UnknownColumns(str(name), self._undeclared, Stored(End(name), columns_unknown=True)),
+                )
+            self._rowset = Rowset(
+                [column.name for column in columns],
+                [Stored(End(name, column.name), column.data_type) for column in columns],
+                Stored(End(name)),
+                unknown,
+            )
+        return self._rowset
 
     def _undeclared(self, name: ColumnName) -> Value:
         if name.key.startswith("$"):
-            return self.anything
+            return self.rowset.unknown[0].anything
         if name.key not in self.undeclared:
             self.undeclared[name.key] = Stored(End(self.name, name))
         return self.undeclared[name.key]
@@ -106,7 +115,7 @@ class Namespace:
     def written(self, table: exp.Expr) -> Written:
         """The parts of a name as they stand in the text. A linked server joins the database part."""
         part, args = self.naming.part, table.args
-        if isinstance(table, exp.Table) and not isinstance(args.get("this"), exp.Dot):
+        if type(table) is exp.Table and type(args.get("this")) is not exp.Dot:
             return part(args.get("catalog")), part(args.get("db")), part(args.get("this"))
         nodes = dotted_parts(table)
         if isinstance(table, exp.Table):
@@ -144,17 +153,22 @@ class Namespace:
     def visible(self, bare: str) -> list[Declaration]:
         foreign = self._settled.get(bare)
         if foreign is None:
-            groups: dict[tuple[bool, ObjectName], list[Declaration]] = {}
-            for script_id, found in self.foreign(bare):
-                if not (found.alterations and self._migrates_later(script_id)):
-                    groups.setdefault(slot(found), []).append(found)
-            foreign = self._settled[bare] = [settle(group) for group in groups.values()]
+            foreign = self._settled[bare] = self._settle(self.foreign(bare))
         own = self.own.get(bare)
         if not own:
             return foreign
         return [found for found in own.values() if found] + [
             found for found in foreign if slot(found) not in own
         ]
+
+    def _settle(self, declared: Declared) -> list[Declaration]:
+        if len(declared) == 1 and not declared[0][1].alterations:
+            return [declared[0][1]]
+        groups: dict[tuple[bool, ObjectName], list[Declaration]] = {}
+        for script_id, found in declared:
+            if not (found.alterations and self._migrates_later(script_id)):
+                groups.setdefault(slot(found), []).append(found)
+        return [settle(group) for group in groups.values()]
 
     def foreign(self, bare: str) -> Declared:
         self.lookups.add(bare)

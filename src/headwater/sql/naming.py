@@ -1,13 +1,10 @@
 """From identifiers as written to names as the dialect compares them."""
 
 from sqlglot import exp
-from sqlglot.dialects.dialect import Dialect
-from sqlglot.errors import ErrorLevel
 
 from headwater.model import ColumnName, ObjectName
 from headwater.sql.dialects import Case, traits_of
-
-MAX_EXPRESSION_LENGTH = 1000
+from headwater.sql.wording import Wording
 
 NamePart = tuple[str, str]  # key, shown
 ABSENT: NamePart = ("", "")
@@ -42,9 +39,8 @@ class Naming:
     def __init__(self, dialect: str) -> None:
         self.dialect = dialect
         self.traits = traits_of(dialect)
-        self._generator = Dialect.get_or_raise(dialect).generator(
-            comments=False, unsupported_level=ErrorLevel.IGNORE
-        )
+        self.text = Wording(dialect).text
+        self._parts: dict[str, NamePart] = {}
         self._unquoted: dict[str, ColumnName] = {}
 
     def column(self, node: exp.Expr) -> ColumnName:
@@ -61,24 +57,21 @@ class Naming:
         return self._unquoted.get(text) or self.plain_column(text)
 
     def plain_column(self, text: str) -> ColumnName:
-        name = self._unquoted[text] = ColumnName(*fold(str(text), False, self.traits.column_case))
+        name = self._unquoted.get(text)
+        if name is None:
+            name = self._unquoted[text] = ColumnName(*fold(str(text), False, self.traits.column_case))
         return name
 
     def part(self, node: exp.Expr | str | None) -> NamePart:
         """One part of an object's name."""
         if not node:
             return ABSENT
+        if type(node) is exp.Identifier and not node.args.get("quoted"):
+            text = node.args["this"]
+            part = self._parts.get(text)
+            return part or self._parts.setdefault(text, fold(str(text), False, self.traits.object_case))
         if isinstance(node, str):
             quoted = len(node) > 2 and node[0] + node[-1] in ('""', "``", "[]")
             return fold(node[1:-1] if quoted else node, quoted, self.traits.object_case)
         text = node.name if isinstance(node, exp.Identifier | exp.Func | exp.Var) else self.text(node)
         return fold(text, bool(node.args.get("quoted")), self.traits.object_case)
-
-    def text(self, node: exp.Expr) -> str:
-        """The SQL of an expression, cut to a length that suits a list of references."""
-        try:
-            text = self._generator.sql(node)
-        except (ValueError, TypeError, AttributeError, KeyError, IndexError, RecursionError):
-            # The parser accepts some trees that its generator cannot write.
-            return "…"
-        return text if len(text) <= MAX_EXPRESSION_LENGTH else text[: MAX_EXPRESSION_LENGTH - 1] + "…"

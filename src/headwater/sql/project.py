@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Executor
 
 from headwater.model import Declaration, Findings
+from headwater.sql.garbage import collect_recent, collected_rarely
 from headwater.sql.namespace import Declared, Lookup, StoredTable
 from headwater.sql.naming import Naming
 from headwater.sql.ordering import waves, words_of
@@ -31,7 +32,8 @@ def analyse_scripts(
     progress: Callable[[int], None] | None = None,
 ) -> dict[str, Findings]:
     """Findings by script id, for `scripts` and for each script of the surroundings that they affect."""
-    return _Project(scripts, surroundings, executor, progress or (lambda done: None)).analyse()
+    with collected_rarely():
+        return _Project(scripts, surroundings, executor, progress or (lambda done: None)).analyse()
 
 
 class _Analyser:
@@ -46,12 +48,15 @@ class _Analyser:
     def analyse(self, script: Script) -> Findings:
         if script.dialect not in self._namings:
             self._namings[script.dialect] = Naming(script.dialect)
-        return Session(script, self._namings[script.dialect], self._lookup, self._tables).analyse()
+        findings = Session(script, self._namings[script.dialect], self._lookup, self._tables).analyse()
+        collect_recent()
+        return findings
 
 
 def _analyse_batch(scripts: list[Script], catalog: dict[str, Declared]) -> list[Findings]:
     analyser = _Analyser(lambda bare: catalog.get(bare, ()))
-    return [analyser.analyse(script) for script in scripts]
+    with collected_rarely():
+        return [analyser.analyse(script) for script in scripts]
 
 
 class _Project:
@@ -87,6 +92,8 @@ class _Project:
 
     def _lookup(self, bare: str) -> Declared:
         if bare not in self._catalog:
+            if self._surroundings is None:
+                return self._catalog.setdefault(bare, ())
             self._fetch([bare])
         return self._catalog[bare]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product
 
 from sqlglot import exp
@@ -43,6 +44,7 @@ from headwater.sql.tracing import Hit, Visit, copies_of, start, statements_on_th
 # Joining two wide unions pairs every arm with every other, which says nothing.
 MAX_RELATED_PAIRS = 400
 
+_reference = partial(tuple.__new__, Reference)  # from all its fields, without a call in Python
 _SUBTYPES = (None, *Subtype)
 _EFFECTS = tuple(Effect.DIRECT if role >= IDENTITY else Effect.INDIRECT for role in range(len(_SUBTYPES)))
 
@@ -126,6 +128,8 @@ class Recorder:
                     )
 
     def flush(self) -> None:
+        if not (self.writes or self.comparisons):
+            return
         writes, self.writes = self.writes, []
         for write in writes:
             self._record(write)
@@ -149,7 +153,11 @@ class Recorder:
         read: list[Hit] = []
         steering: list[Visit] = [start(write.rows, ROWS, evidence)]
         for name, value in write.columns:
-            if value.edges or value.end:
+            edges = value.edges
+            if len(edges) == 1 and edges[0][1] == IDENTITY and edges[0][0].end and _is_plain(value, write):
+                self._emit_copy(write, name, edges[0])
+                sources.add(edges[0][0])
+            elif edges or value.end:
                 hits = trace([start(value, IDENTITY, evidence)], steering)
                 self._emit(write, End(write.target, name), hits, sources, read)
         if write.unplaced:
@@ -163,9 +171,19 @@ class Recorder:
             for value, edge in write.named.items()
             if value not in sources
         ]
-        self._emit(write, whole, mentions, sources, read)
+        if mentions:
+            self._emit(write, whole, mentions, sources, read)
         self._record_objects(write, read, sources)
         self.reached.update(sources)
+
+    def _emit_copy(self, write: Write, name: ColumnName, edge: Edge) -> None:
+        """The commonest flow, a stored column selected as it is, needs no tracing."""
+        source, _, expression, anchor = edge
+        evidence = write.evidence
+        assert source.end and expression
+        place = self.statement(evidence), evidence.line_of(anchor), self._naming.text(expression)
+        flow = source.end, End(write.target, name), write.type, Effect.DIRECT, Subtype.IDENTITY
+        self._flows[write.target].append(_reference((*flow, *place, evidence.process, False)))
 
     def _record_objects(self, write: Write, read: list[Hit], sources: set[Value]) -> None:
         """Give every object that was read, but none of whose columns was, a relation of its own."""
@@ -180,7 +198,8 @@ class Recorder:
             for hit in read
             if hit[0].end and hit[0].end.object.key not in covered
         ]
-        self._emit(write, End(write.target), bare, sources, None)
+        if bare:
+            self._emit(write, End(write.target), bare, sources, None)
         if not write.is_definition:
             self._consumed.update(value.end.object for value in sources if value.end)
 
@@ -247,17 +266,21 @@ class Recorder:
                 mode = AGGREGATION
             expression, anchor = (site[2], site[3]) if site else (None, None)
             references.append(
-                Reference(
-                    end,
-                    target,
-                    write.type,
-                    _EFFECTS[mode],
-                    _SUBTYPES[mode],
-                    self.statement(evidence) if evidence.index is None else evidence.index,
-                    evidence.line_of(expression if anchor is None else anchor),
-                    None if expression is None else self._texts.get(id(expression)) or self._text(expression),
-                    process,
-                    columns_unknown or source.columns_unknown,
+                _reference(
+                    (
+                        end,
+                        target,
+                        write.type,
+                        _EFFECTS[mode],
+                        _SUBTYPES[mode],
+                        self.statement(evidence) if evidence.index is None else evidence.index,
+                        evidence.line_of(expression if anchor is None else anchor),
+                        None
+                        if expression is None
+                        else self._texts.get(id(expression)) or self._text(expression),
+                        process,
+                        columns_unknown or source.columns_unknown,
+                    )
                 )
             )
 
@@ -285,6 +308,18 @@ class Recorder:
     def _text(self, expression: exp.Expr) -> str:
         text = self._texts[id(expression)] = self._naming.text(expression)
         return text
+
+
+def _is_plain(value: Value, write: Write) -> bool:
+    source, _, expression, anchor = value.edges[0]
+    assert source.end
+    return (
+        value.evidence is write.evidence
+        and value.shape is None
+        and not write.evidence.borrowed
+        and not (expression is None or anchor is None or source.end.column is None)
+        and source.end.object.key != write.target.key
+    )
 
 
 def _distinct(references: list[Reference]) -> list[Reference]:

@@ -9,7 +9,7 @@ from headwater.sql.frontend.lexicon import Lexicon
 BULK_CHARACTERS = 2_000  # rows longer than this in one INSERT become one row of NULLs
 KEPT_REPEATS = 5  # of a run of like INSERTs, the later ones are left out
 
-_MENTIONS_ROWS = re.compile(r"VALUES|values|Values|stdin|STDIN")
+_MENTIONS_ROWS = ("VALUES", "values", "Values", "stdin", "STDIN")
 _LITERAL_WORDS = (
     r"NULL\b|TRUE\b|FALSE\b|DEFAULT\b|(?:[NEXB]|_\w+\s*|DATE\s*|TIME(?:STAMP)?\s*|INTERVAL\s*)(?=['\"0])|"
     r"(?<=0)x[0-9a-f]*|(?<=\d)e(?=[-+\d])|::[\w.]+(?:\[\])?|CURRENT_(?:DATE|TIMESTAMP)\b|SYSDATE\b|"
@@ -56,7 +56,7 @@ _TABBED_LINES = re.compile(r"(?:\n[^\n\t]*+\t.*)*")
 
 
 def without_bulk_data(text: str, lexicon: Lexicon) -> str:
-    if not _MENTIONS_ROWS.search(text):
+    if not any(map(text.__contains__, _MENTIONS_ROWS)):
         return text
     patterns = _patterns(lexicon)
     parts: list[str] = []

@@ -13,7 +13,6 @@ _HINTS = (
     "pass",
     "pwd",
     "secret",
-    "key",
     "token",
     "credential",
     "identified",
@@ -23,6 +22,11 @@ _HINTS = (
     "sig=",
     "login",
 )
+_KEY_HINT = re.compile(
+    r"key(?:_id|_source)|key(?<=(?:et|ss|te|er|pi|nt|ic|on|as|ws)[_.-]key)|key(?<=(?:et|ss|te|er|pi|nt|ic"
+    r"|on|as)key)"
+)
+_BARE_HINT = re.compile(r"identified|://|0x|conn(?:ect)?\b|set(?:env|var)?[ \t]|def(?:ine)?[ \t]")
 _KEY = (
     r"(?:password|passwd|passphrase|pwd|secret(?:_string)?|token|credentials?|"
     r"(?:secret|access|private|master|api|account|symmetric|encryption|sas)[_.-]?key(?:[_.]?id)?|key_id|"
@@ -65,8 +69,7 @@ _FORMAT = re.compile(r"(?:csv|tsv|json|parquet|orc|avro|arrow|native|tabsep|auto
 
 
 def without_credentials(text: str, lexicon: Lexicon, quoting: int = 0) -> str:
-    lowered = text.lower()
-    if lexicon.family != "clickhouse" and not any(hint in lowered for hint in _HINTS):
+    if lexicon.family != "clickhouse" and not _has_hint(text):
         return text
     parts: list[str] = []
     position, call, argument = 0, "", 0
@@ -101,7 +104,9 @@ def _quoted_pattern(lexicon: Lexicon) -> re.Pattern[str]:
 
 
 def _has_hint(text: str) -> bool:
-    return any(map(text.lower().__contains__, _HINTS))
+    lowered = text.lower()
+    has = lowered.__contains__
+    return any(map(has, _HINTS)) or (has("key") and _KEY_HINT.search(lowered) is not None)
 
 
 def _follows_key(before: str, code: str, quoted: str) -> bool:
@@ -145,7 +150,7 @@ def _masked(quoted: str) -> str:
 
 
 def _in_code(code: str) -> str:
-    if len(code) < 8 or not _has_hint(code):
+    if len(code) < 8 or not _has_hint(code) or not _BARE_HINT.search(code.lower()):
         return code
     return _BARE_SECRETS.sub(rf"\g<lead>{MASK}", _USER_INFO.sub(rf"\g<lead>{MASK}", code))
 

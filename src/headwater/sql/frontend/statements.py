@@ -2,7 +2,7 @@
 
 from sqlglot.tokenizer_core import TokenType
 
-from headwater.sql.frontend import alters, calls, dml, loads, settings, tables
+from headwater.sql.frontend import alters, calls, dml, loads, plain_tables, settings, tables
 from headwater.sql.frontend.inert import is_inert
 from headwater.sql.frontend.piece import Piece
 from headwater.sql.frontend.refusal import Refusal, describe, unsupported
@@ -35,7 +35,8 @@ _KNOWN_BUT_UNREAD = (
 def read(piece: Piece, kinds: list[TokenType], in_block: bool) -> list[Step]:
     first = piece.word(0)
     if first == "CREATE" and kinds[1:2] in ([TokenType.TABLE], [TokenType.VIEW]):
-        return [Plain(piece.passage, tables.read_create(piece))]
+        tree = plain_tables.read(piece, kinds) if kinds[1] is TokenType.TABLE else None
+        return [Plain(piece.passage, tree or tables.read_create(piece))]
     if first in dml.FIRST_WORDS and (step := _read_dml(piece, kinds, in_block)):
         return [step]
     if first in loads.FIRST_WORDS:

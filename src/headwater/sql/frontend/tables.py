@@ -43,7 +43,7 @@ _ALIAS_FORMS = (
 
 
 def read_create(piece: Piece) -> exp.Expr:
-    refusal = syntax_error(piece)
+    refusal = None
     if "EXTERNAL" not in (piece.word(1), piece.word(3)):  # so that its location is always found in one place
         try:
             tree = piece.tree(piece.tokens)
@@ -52,11 +52,11 @@ def read_create(piece: Piece) -> exp.Expr:
         except Refusal as refused:
             if refused.code is ProblemCode.LIMIT_EXCEEDED:
                 raise
-            refusal = refused if refused.code is ProblemCode.PARSE_ERROR else refusal
+            refusal = refused if refused.code is ProblemCode.PARSE_ERROR else None
     head = piece.outline.match(_HEAD)
     rebuilt = _rebuilt(piece, head) if head else None
     if rebuilt is None:
-        raise refusal
+        raise refusal or syntax_error(piece)
     return rebuilt
 
 

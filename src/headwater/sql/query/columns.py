@@ -10,6 +10,7 @@ from headwater.sql.dialects import KEYWORD_VALUES
 from headwater.sql.flow import (
     AMBIGUOUS,
     CONSTANT,
+    MENTIONED,
     Rowset,
     Stored,
     UnknownColumns,
@@ -32,21 +33,26 @@ _TRIGGER_ROWS = frozenset({"new", "old"})
 
 def resolve(column: exp.Expr, scope: Scope) -> Value:
     cx, args = scope.cx, column.args
-    qualifier = args.get("table")
+    name, qualifier = cx.naming.column(args["this"]), args.get("table")
     if qualifier is None:
-        value = unqualified(cx.naming.column(args["this"]), column, scope)
+        value = _search(name, column, scope) or _unresolved(name, column, scope)
     else:
-        value = dotted([cx.naming.column(part) for part in dotted_parts(column)], column, scope)
+        source = None if args.get("db") else scope.qualified.get(cx.naming.column(qualifier).key)
+        value = source.index.get(name.key, AMBIGUOUS) if source else AMBIGUOUS
+        if value is AMBIGUOUS:  # anything but plain `t.a`
+            value = dotted([cx.naming.column(part) for part in dotted_parts(column)], column, scope)
     if value.end is not None and value not in cx.named:
-        cx.note(value, column)
+        cx.named[value] = (value, MENTIONED, column, column)
     return value
 
 
 def unqualified(name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
-    value = _search(name, node, scope)
-    if value is None:
-        scope.cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"No table here has a column {name}.", node)
-    return value or CONSTANT
+    return _search(name, node, scope) or _unresolved(name, node, scope)
+
+
+def _unresolved(name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
+    scope.cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"No table here has a column {name}.", node)
+    return CONSTANT
 
 
 def known_column(name: ColumnName, innermost: Scope) -> Value | None:
@@ -73,7 +79,7 @@ def _search(name: ColumnName, node: exp.Expr, innermost: Scope) -> Value | None:
                 return scope.aliases[key]
         found, has_unknown = None, False
         for source in scope.sources:
-            value = source.index.get(key)
+            value = (source.indexed or source.index).get(key)
             if value is not None:
                 found = value if found is None else AMBIGUOUS
             elif source.unknown:

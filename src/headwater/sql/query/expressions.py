@@ -36,6 +36,7 @@ _NO_VALUES = frozenset(
     {exp.Identifier, exp.DataType, exp.Null, exp.Boolean, exp.Var, exp.JSONPath, exp.NextValueFor, exp.Table}
 )
 _COMPARISONS = frozenset({exp.EQ, exp.NullSafeEQ, exp.NEQ, exp.NullSafeNEQ, exp.LT, exp.LTE, exp.GT, exp.GTE})
+_ARITHMETIC = frozenset({exp.Add, exp.Sub, exp.Mul, exp.Div, exp.And, exp.Or})
 _KEEPS_KEY = frozenset(
     {exp.Paren, exp.Cast, exp.TryCast, exp.Lower, exp.Upper, exp.Trim, exp.Collate, exp.Prior}
 )
@@ -75,6 +76,10 @@ def collect(root: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown: e
                 edges += [(value, role, shown, None) for value in holes.quoted_in(node.name)]
         elif (handler := _HANDLERS.get(kind)) is not None:
             handler(node, role, scope, edges, shown)
+        elif kind in _COMPARISONS or kind in _ARITHMETIC:
+            pending += (node.args["expression"], node.args["this"])
+        elif kind is exp.Paren:
+            pending.append(node.args["this"])
         elif kind not in _NO_VALUES:
             pending.extend(node.iter_expressions(True))
 
@@ -91,12 +96,16 @@ def condition(root: exp.Expr, role: int, scope: Scope, edges: list[Edge]) -> Non
             pending.append(node.args["this"])
         elif (
             kind in _COMPARISONS
-            and (left := _key(node.args["this"]))
             and (right := _key(node.args["expression"]))
+            and (left := _key(node.args["this"]))
         ):
             cx = scope.cx
             one, other = columns.resolve(left, scope), columns.resolve(right, scope)
-            joins = kind is exp.EQ and all(side.end or side.evidence is cx.evidence for side in (one, other))
+            joins = (
+                kind is exp.EQ
+                and (one.end or one.evidence is cx.evidence)
+                and (other.end or other.evidence is cx.evidence)
+            )
             edges += [
                 (one, JOIN if joins else role, node, left),
                 (other, JOIN if joins else role, node, right),

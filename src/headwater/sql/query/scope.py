@@ -83,6 +83,8 @@ class Scope:
 
 def alias_of(node: exp.Expr, cx: Context) -> str | None:
     alias = node.args.get("alias")
+    if alias is None:
+        return None
     if isinstance(alias, exp.TableAlias):
         alias = alias.args.get("this")
     return cx.naming.column(alias).key if isinstance(alias, exp.Expr) else None

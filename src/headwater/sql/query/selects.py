@@ -12,6 +12,7 @@ from headwater.sql.context import Context, Unsupported
 from headwater.sql.flow import (
     FILTER,
     GROUP_BY,
+    IDENTITY,
     MENTIONED,
     ROWS,
     SORT,
@@ -40,11 +41,11 @@ _GENERATORS = (exp.Aliases, exp.Inline, exp.Stack, exp.Posexplode, exp.QueryTran
 
 def query(node: exp.Expr, outer: Scope, on_anchor: Callable[[Rowset], None] | None = None) -> Rowset:
     """`on_anchor` hears of a union's result before its later arms are read, which may refer to it."""
+    if type(node) is exp.Select:
+        return _select(node, with_ctes(node, outer))
     if isinstance(node, exp.DML):
         return dispatch.run_nested(node, outer)
     outer = with_ctes(node, outer)
-    if isinstance(node, exp.Select):
-        return _select(node, outer)
     if isinstance(node, exp.SetOperation):
         return _modified(set_operations.combine(node, outer, on_anchor), node, outer)
     if isinstance(node, exp.Subquery | exp.Paren):
@@ -172,11 +173,20 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
     aliases: dict[str, Value] = {}
     if cx.traits.lateral_aliases:
         scope.aliases, scope.aliases_first = aliases, bool(scope.expressions)
+    is_plain = not scope.aliases_first and cx.naming.dialect != "duckdb"
     for item in items:
-        if cx.traits.names_by_function and type(item) is exp.Alias and stars.is_star(item.this):
-            item = item.this  # PostgreSQL ignores the alias in `t.* AS x`
         kind = type(item)
-        if kind is not exp.Alias and stars.is_star(item):
+        column = item.args["this"] if kind is exp.Alias else item
+        if type(column) is exp.Column and is_plain and type(column.args["this"]) is exp.Identifier:
+            # Most items are `a` or `a AS b`.
+            value = Value([(columns.resolve(column, scope), IDENTITY, column, column)], cx.evidence)
+            name = cx.naming.column(item.args["alias" if kind is exp.Alias else "this"])
+            result.add(name, value)
+            if kind is exp.Alias:
+                aliases[name.key] = value
+        elif kind is exp.Alias and cx.traits.names_by_function and stars.is_star(column):
+            stars.append(result, stars.expand(column, scope))  # PostgreSQL ignores the alias
+        elif kind is not exp.Alias and stars.is_star(item):
             stars.append(result, stars.expand(item, scope))
         elif isinstance(item, _GENERATORS):
             stars.append(result, table_functions.in_select_list(item, scope))
@@ -192,10 +202,7 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
                 value = columns.unqualified(name, item, scope)
             else:
                 value = expressions.value_of(item, scope)
-            result.names.append(name)
-            result.values.append(value)
-            if not result.unknown:
-                result.positions_known += 1
+            result.add(name, value)
             if kind is not exp.Column:
                 aliases[name.key] = value
     return aliases

@@ -21,7 +21,8 @@ _JOIN_WORDS = ("on", "using", "side", "kind", "method")
 def add_from(item: exp.Expr, scope: Scope, joins: Iterable[exp.Expr] = ()) -> None:
     left, aliases = len(scope.sources), len(scope.qualified)
     add_item(item, scope)
-    add_joins((*(item.args.get("joins") or ()), *joins), scope, left, aliases)
+    if joins := (*(item.args.get("joins") or ()), *joins):
+        add_joins(joins, scope, left, aliases)
 
 
 def add_joins(joins: Iterable[exp.Expr], scope: Scope, left: int = 0, aliases: int = 0) -> None:
@@ -35,10 +36,10 @@ def add_joins(joins: Iterable[exp.Expr], scope: Scope, left: int = 0, aliases: i
 def add_item(item: exp.Expr, scope: Scope) -> None:
     cx, first = scope.cx, len(scope.sources)
     this = item.args.get("this")
-    if isinstance(item, exp.Final | exp.Stream):
-        add_item(item.this, scope)
-    elif isinstance(item, exp.Table) and type(this) is exp.Identifier:
+    if type(item) is exp.Table and type(this) is exp.Identifier:
         _add_table(item, scope)
+    elif isinstance(item, exp.Final | exp.Stream):
+        add_item(item.this, scope)
     elif isinstance(item, exp.Subquery) and _is_join(item):
         _add_nested_join(item, scope)
     elif isinstance(item, exp.Query | exp.Values) or (
@@ -60,7 +61,9 @@ def add_item(item: exp.Expr, scope: Scope) -> None:
 
 
 def _add(rowset: Rowset, item: exp.Expr, alias: str | None, role: int, scope: Scope) -> Rowset:
-    renamed = rowset.renamed(selects.alias_columns(item, scope.cx), scope.cx.evidence)
+    renamed = rowset
+    if item.args.get("alias"):
+        renamed = rowset.renamed(selects.alias_columns(item, scope.cx), scope.cx.evidence)
     scope.add(renamed, alias, (renamed.rows, role, item if rowset.rows.end else None, None))
     return renamed
 
@@ -68,8 +71,9 @@ def _add(rowset: Rowset, item: exp.Expr, alias: str | None, role: int, scope: Sc
 def _add_table(item: exp.Expr, scope: Scope) -> None:
     cx, this, schema = scope.cx, item.args.get("this"), item.args.get("db")
     alias = alias_of(item, cx)
-    name = cx.naming.column(this.expression if isinstance(this, exp.Dot) else this).key if this else None
-    if table_lookup.naming_expression(item) is not None and (written := table_lookup.written_name(cx, item)):
+    name = cx.naming.column(this.expression if type(this) is exp.Dot else this).key if this else None
+    is_computed = type(this) is not exp.Identifier and table_lookup.naming_expression(item) is not None
+    if is_computed and (written := table_lookup.written_name(cx, item)):
         name = written[2][0]
     if not schema and type(this) is exp.Identifier and not this.args.get("temporary"):
         cte = scope.cte(cx.naming.part(this)[0])

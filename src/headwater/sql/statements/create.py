@@ -20,6 +20,7 @@ from headwater.sql.statements.declaring import PARTITIONED_BY, RESULT_OF_FILE
 from headwater.sql.tables import Change, Given, Table, Temporary
 
 _KINDS = {"TABLE": Kind.TABLE, "VIEW": Kind.VIEW, "STAGE": Kind.STAGE}
+_COLUMNS = (exp.ColumnDef, exp.Identifier, exp.Column)
 _TEMPORARY = (exp.TemporaryProperty, exp.VolatileProperty)
 
 
@@ -50,7 +51,7 @@ def run(tree: exp.Create, scope: Scope) -> None:
     if tree.args.get("exists") and name and cx.session.declarations.own(name):
         return
     cx.subject = name or cx.subject
-    shape = _shape(kind, items, properties, cx)
+    shape = _shape(kind, items, properties, cx) if items or properties else Shape(kind)
     body = tree.args.get("expression")
     if isinstance(body, exp.Table) and cx.naming.dialect == "clickhouse":
         shape.extend(table_lookup.find_table(cx, body))
@@ -90,13 +91,14 @@ def _shape(kind: Kind, items: list[exp.Expr], properties: list[exp.Expr], cx: Co
         elif isinstance(one, exp.MaterializedProperty | exp.DynamicProperty | exp.ExternalProperty):
             shape.metadata[one.key.removesuffix("property")] = "true"
     inherited = {column.name for column in shape.columns}
+    like: dict[int, Column] = {}
     for item in items:
-        if isinstance(item, exp.LikeProperty):
-            shape.extend(table_lookup.find_table(cx, item.this))
-        elif isinstance(item, exp.ColumnDef | exp.Identifier | exp.Column):
-            column = definitions.column(item, cx)
-            if column.name not in inherited:
+        if isinstance(item, _COLUMNS):
+            column = definitions.column(item, cx, like)
+            if not inherited or column.name not in inherited:
                 shape.columns.append(column)
+        elif isinstance(item, exp.LikeProperty):
+            shape.extend(table_lookup.find_table(cx, item.this))
     shape.columns = definitions.with_primary_key(shape.columns, items, cx)
     for one in properties:
         if isinstance(one, exp.PartitionedByProperty) and isinstance(one.this, exp.Schema | exp.Tuple):
@@ -200,9 +202,18 @@ def declare_lasting(name: ObjectName, shape: Shape, cx: Context) -> Table:
     session = cx.session
     if session.declarations.own(name) and session.runs_for_certain:
         session.recorder.retire(name)
-    declaration = Declaration(name, shape.kind, tuple(shape.columns), shape.complete, metadata=shape.metadata)
-    if not cx.evidence.borrowed:
-        declaration = session.declarations.declare(declaration, cx)
+    evidence = cx.evidence
+    declaration = Declaration(
+        name,
+        shape.kind,
+        tuple(shape.columns),
+        shape.complete,
+        metadata=shape.metadata,
+        statement=None if evidence.borrowed else session.recorder.statement(evidence),
+        line=evidence.passage.line,
+    )
+    if not evidence.borrowed:
+        session.declarations.declare(declaration, cx)
     if shape.kind is Kind.STAGE:
         session.recorder.findings.kinds[name] = Kind.STAGE
     return table_lookup.lasting(cx, name, declaration)

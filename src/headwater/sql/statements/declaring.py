@@ -28,13 +28,16 @@ class Declarations:
 
     def own(self, name: ObjectName, process: bool = False) -> Declaration | None:
         """What this script has created under that name."""
-        found = self._namespace.own.get(name.bare, {}).get((process, name))
-        return None if not process and name in self._amendments else found
+        declared = self._namespace.own.get(name.bare)
+        if not declared or (not process and name in self._amendments):
+            return None
+        return declared.get((process, name))
 
     def declare(self, declaration: Declaration, cx: Context) -> Declaration:
-        place = {"statement": cx.session.recorder.statement(cx.evidence), "line": cx.evidence.passage.line}
-        declaration = replace(declaration, **place)  # type: ignore[arg-type]
-        if declaration.kind not in PROCESS_KINDS:
+        if declaration.statement is None:
+            statement = cx.session.recorder.statement(cx.evidence)
+            declaration = replace(declaration, statement=statement, line=cx.evidence.passage.line)
+        if self._amendments and declaration.kind not in PROCESS_KINDS:
             self._amendments.pop(declaration.name, None)
         self.keep(declaration)
         return declaration

@@ -17,7 +17,17 @@ from headwater.sql.tables import Change, Lasting, Table
 _NUMBERED = (exp.GeneratedAsIdentityColumnConstraint, exp.AutoIncrementColumnConstraint)
 
 
-def column(node: exp.Expr, cx: Context) -> Column:
+def column(node: exp.Expr, cx: Context, like: dict[int, Column] | None = None) -> Column:
+    """`like` remembers the definitions that several columns of a table share, by the id of their type."""
+    if like is None or type(node) is not exp.ColumnDef or (data_type := node.args.get("kind")) is None:
+        return _column(node, cx)
+    model = like.get(id(data_type))
+    if model is None:
+        return like.setdefault(id(data_type), _column(node, cx))
+    return Column(cx.naming.column(node.args["this"]), *model[1:])
+
+
+def _column(node: exp.Expr, cx: Context) -> Column:
     if not isinstance(node, exp.ColumnDef):
         return Column(cx.naming.column(node))
     data_type = node.args.get("kind")
@@ -44,7 +54,7 @@ def with_primary_key(columns: list[Column], items: Iterable[exp.Expr], cx: Conte
     keys = {
         cx.naming.column(part).key
         for item in items
-        if not isinstance(item, exp.ColumnDef | exp.Identifier)
+        if type(item) is not exp.ColumnDef and type(item) is not exp.Identifier
         for key in item.find_all(
             exp.PrimaryKey, exp.ClusteredColumnConstraint, exp.NonClusteredColumnConstraint
         )
@@ -73,7 +83,7 @@ def link_generated(table: Table, items: Iterable[exp.Expr], cx: Context) -> None
     formulas = [
         (item, formula)
         for item in items
-        if isinstance(item, exp.ColumnDef)
+        if item.args.get("constraints") and isinstance(item, exp.ColumnDef)
         for constraint in _constraints(item)
         if (formula := _formula(constraint) or _computed_default(constraint, cx)) is not None
     ]
@@ -97,6 +107,8 @@ def link_foreign_keys(table: Table, items: Iterable[exp.Expr], cx: Context) -> N
     keys: list[tuple[list[exp.Expr], exp.Expr | None, exp.Expr]]
     for item in items:
         if isinstance(item, exp.ColumnDef):
+            if not item.args.get("constraints"):
+                continue
             keys = [([item.this], one, one) for one in _constraints(item) if isinstance(one, exp.Reference)]
         else:
             keys = [

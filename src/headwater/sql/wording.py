@@ -1,0 +1,62 @@
+"""The SQL text of an expression, for a reference to show."""
+
+from sqlglot import exp
+from sqlglot.dialects.dialect import Dialect
+from sqlglot.errors import ErrorLevel
+
+MAX_EXPRESSION_LENGTH = 1000
+
+_DEPTH = 12  # below this the generator takes over, which needs no stack for long chains
+_OPERATORS = {
+    exp.EQ: "=",
+    exp.NEQ: "<>",
+    exp.LT: "<",
+    exp.LTE: "<=",
+    exp.GT: ">",
+    exp.GTE: ">=",
+    exp.Add: "+",
+    exp.Sub: "-",
+    exp.Mul: "*",
+    exp.Div: "/",
+}
+_CALLS = {exp.Sum: "SUM", exp.Avg: "AVG", exp.Min: "MIN", exp.Max: "MAX", exp.Paren: ""}
+
+
+class Wording:
+    """Writes the commonest shapes itself, several times faster than sqlglot's generator."""
+
+    def __init__(self, dialect: str) -> None:
+        self._generate = (
+            Dialect.get_or_raise(dialect).generator(comments=False, unsupported_level=ErrorLevel.IGNORE).sql
+        )
+
+    def text(self, node: exp.Expr) -> str:
+        """Cut to a length that suits a list of references."""
+        try:
+            text = self._write(node, _DEPTH)
+        except (ValueError, TypeError, AttributeError, KeyError, IndexError, RecursionError):
+            # The parser accepts some trees that its generator cannot write.
+            return "…"
+        return text if len(text) <= MAX_EXPRESSION_LENGTH else text[: MAX_EXPRESSION_LENGTH - 1] + "…"
+
+    def _write(self, node: exp.Expr, depth: int) -> str:
+        kind, args = type(node), node.args
+        if kind is exp.Column:
+            name, table = args["this"].args, args.get("table")
+            if name.get("quoted") is False and not args.get("join_mark"):
+                if table is None:
+                    return str(name["this"])
+                if table.args.get("quoted") is False and not args.get("db"):
+                    return f"{table.args['this']}.{name['this']}"
+        elif kind is exp.Literal:
+            text = str(args["this"])
+            if not args["is_string"]:
+                return text
+            if text.isprintable() and "'" not in text and "\\" not in text:
+                return f"'{text}'"
+        elif depth and kind in _OPERATORS:
+            left, right = self._write(args["this"], depth - 1), self._write(args["expression"], depth - 1)
+            return f"{left} {_OPERATORS[kind]} {right}"
+        elif depth and kind in _CALLS and not args.get("expressions"):
+            return f"{_CALLS[kind]}({self._write(args['this'], depth - 1)})"
+        return self._generate(node)
