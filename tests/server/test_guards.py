@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 
 import httpx
@@ -8,26 +7,7 @@ import pytest
 from headwater.server import page
 from headwater.server.guard import MAX_BODY_BYTES
 from headwater.server.openapi import Api
-from headwater.store import accounts
-from headwater.store.accounts import Role
-from headwater.store.accounts_tokens import create_token
 from tests.support.serving import serving
-
-# Each route's least role, or None where it is open. A new route must be added here.
-LEAST_ROLES = {
-    "GET /healthz": None,
-    "POST /api/v1/session": None,
-    "POST /api/v1/links/inspect": None,
-    "POST /api/v1/links/redeem": None,
-    "GET /api/v1/session": "any",
-    "DELETE /api/v1/session": "any",
-    "GET /api/v1/search": "viewer",
-    "GET /api/v1/summary": "viewer",
-    "GET /api/v1/assets/{asset_id}": "viewer",
-    "GET /api/v1/lineage/neighbourhood/{asset_id}": "viewer",
-    "GET /api/v1/lineage/impact/{node_id}": "viewer",
-    "GET /api/v1/lineage/evidence": "viewer",
-}
 
 
 @pytest.fixture
@@ -42,37 +22,6 @@ def is_problem(answer, status):
         "application/problem+json",
         status,
     )
-
-
-def test_every_route_admits_exactly_its_roles(store, client):
-    routes = {
-        f"{method.upper()} {path}" for path, item in Api().openapi()["paths"].items() for method in item
-    }
-    assert routes == set(LEAST_ROLES)
-    for role in (None, *Role):
-        token = role and create_token(store, accounts.add_user(store, role, role))
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        for route, least in LEAST_ROLES.items():
-            method, path = route.split()
-            answer = client.request(method, re.sub(r"{\w+}", "1", path), headers=headers)
-            if least and not role:
-                assert is_problem(answer, 401), route
-            elif least not in (None, "any") and not role.includes(Role(least)):
-                assert is_problem(answer, 403), (route, role)
-            else:
-                assert answer.status_code in (200, 201, 204, 404, 422), (route, role)
-
-
-def test_each_role_includes_those_before_it_and_ingest_stands_apart():
-    included = {role.value: " ".join(other for other in Role if role.includes(other)) for role in Role}
-    assert included == {
-        "viewer": "viewer",
-        "editor": "viewer editor",
-        "data_manager": "viewer editor data_manager",
-        "data_governance": "viewer editor data_manager data_governance",
-        "admin": "viewer editor data_manager data_governance admin ingest",
-        "ingest": "ingest",
-    }
 
 
 def test_only_known_host_names_are_answered(store):

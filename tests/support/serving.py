@@ -6,8 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 
+import httpx
+
 from headwater.server.running import Server, listen
 from headwater.server.settings import Settings
+from headwater.store.accounts import Role, add_user
+from headwater.store.accounts_tokens import create_token
 
 
 @contextmanager
@@ -21,6 +25,23 @@ def serving(store, **settings):
     finally:
         server.stop()
         thread.join()
+
+
+def api_client(url, token):
+    """Its paths start after /api/v1."""
+    headers = {"Authorization": f"Bearer {token}"}
+    return httpx.Client(base_url=f"{url}/api/v1", headers=headers, trust_env=False, timeout=60)
+
+
+def token_for(store, role, name=None):
+    """A new user's, by default named after the role."""
+    return create_token(store, add_user(store, name or role, Role(role)))
+
+
+@contextmanager
+def client_as(store, role, **settings):
+    with serving(store, **settings) as url, api_client(url, token_for(store, role)) as client:
+        yield client
 
 
 @contextmanager

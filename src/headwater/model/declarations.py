@@ -47,6 +47,7 @@ class Declaration:
     rank: Rank = Rank.DDL
     definition: str | None = None  # a routine's text, for its callers in other scripts
     metadata: Mapping[str, str] = field(default_factory=dict)
+    asset_id: int | None = None  # a hand-made node's, which it keeps when it is renamed
     # Where it stands is no part of what it says: moving it changes nothing for its readers.
     statement: int | None = field(default=None, compare=False)  # index into Findings.statements
     line: int | None = field(default=None, compare=False)

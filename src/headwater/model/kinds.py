@@ -100,3 +100,9 @@ class Method(StrEnum):
     SHEET = "sheet"
     MANUAL = "manual"
     MAPPING = "mapping"
+
+    @property
+    def origin_type(self) -> OriginType:
+        if self is Method.SHEET:
+            return OriginType.IMPORT
+        return OriginType.MANUAL if self in (Method.MANUAL, Method.MAPPING) else OriginType.AUTO

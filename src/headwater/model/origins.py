@@ -10,12 +10,6 @@ from headwater.model.names import ObjectName
 DEFAULT_CONNECTION = "default"
 DEFAULT_SPACE = "default"
 
-_TYPES = {
-    Method.SHEET: OriginType.IMPORT,
-    Method.MANUAL: OriginType.MANUAL,
-    Method.MAPPING: OriginType.MANUAL,
-}
-
 
 @dataclass(frozen=True, slots=True)
 class ForeignName(ObjectName):
@@ -39,7 +33,7 @@ class Origin:
 
     @property
     def type(self) -> OriginType:
-        return _TYPES.get(self.method, OriginType.AUTO)
+        return self.method.origin_type
 
     @property
     def locator(self) -> str:

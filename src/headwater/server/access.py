@@ -52,11 +52,11 @@ CurrentUser = Annotated[User, Depends(current_user)]
 
 
 def requires(*roles: Role) -> params.Depends:
-    """Admits a user whose role includes any of these."""
+    """Admits a user whose role includes any of these. As scopes, they reach the OpenAPI document."""
 
     def check(user: CurrentUser) -> None:
         if not any(user.role.includes(role) for role in roles):
             needed = " or ".join(roles)
             raise HTTPException(HTTPStatus.FORBIDDEN, f"This needs the role {needed}; yours is {user.role}.")
 
-    return params.Depends(check)
+    return params.Security(check, scopes=[role.value for role in roles])

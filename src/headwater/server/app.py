@@ -11,6 +11,7 @@ from headwater.server.page import serve_web_app
 from headwater.server.settings import Settings
 from headwater.store import Store
 from headwater.store.accounts_sessions import Sessions
+from headwater.store.throttle import Throttle
 
 
 def create_app(store: Store, settings: Settings) -> FastAPI:
@@ -18,6 +19,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.state.store = store
     app.state.settings = settings
     app.state.sessions = Sessions(store)
+    app.state.throttle = Throttle(store)
     handle_errors(app)
     serve_web_app(app)
     # The last one added runs first. Guard refuses a declared length; this stops a body that declares none.

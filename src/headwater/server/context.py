@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from headwater.server.settings import Settings
 from headwater.store import Store
 from headwater.store.accounts_sessions import Sessions
+from headwater.store.throttle import Throttle
 
 
 async def _store(request: Request) -> Store:
@@ -24,6 +25,12 @@ async def _sessions(request: Request) -> Sessions:
     return sessions
 
 
+async def _throttle(request: Request) -> Throttle:
+    throttle: Throttle = request.app.state.throttle
+    return throttle
+
+
+ThrottleDep = Annotated[Throttle, Depends(_throttle)]
 SessionsDep = Annotated[Sessions, Depends(_sessions)]
 StoreDep = Annotated[Store, Depends(_store)]
 SettingsDep = Annotated[Settings, Depends(_settings)]

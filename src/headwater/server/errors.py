@@ -11,15 +11,15 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from headwater.model.problems import HeadwaterError
-from headwater.store import NotFoundError, StoreError
-from headwater.store.accounts import DuplicateUserError
+from headwater.store import DuplicateError, NotFoundError, StoreError
+from headwater.store.throttle import ThrottledError
 
 MEDIA_TYPE = "application/problem+json"
 
 # Any other HeadwaterError is a broken rule: 422.
 _STATUSES: dict[type[HeadwaterError], HTTPStatus] = {
     NotFoundError: HTTPStatus.NOT_FOUND,
-    DuplicateUserError: HTTPStatus.CONFLICT,
+    DuplicateError: HTTPStatus.CONFLICT,
 }
 
 
@@ -51,6 +51,10 @@ def handle_errors(app: FastAPI) -> None:
         statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
         message = str(error)
         return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), message[:1].upper() + message[1:])
+
+    @app.exception_handler(ThrottledError)
+    async def throttled(_: Request, error: ThrottledError) -> JSONResponse:
+        return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error), {"Retry-After": str(error.seconds)})
 
     @app.exception_handler(StoreError)
     async def store_failed(_: Request, error: StoreError) -> JSONResponse:

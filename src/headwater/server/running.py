@@ -21,7 +21,13 @@ class Server:
         app = create_app(
             store, settings.model_copy(update={"allowed_hosts": f"{settings.allowed_hosts},{name}"})
         )
-        config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=5)
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=5,
+            forwarded_allow_ips=settings.trusted_proxies,
+        )
         self._uvicorn = uvicorn.Server(config)
 
     def run(self) -> None:

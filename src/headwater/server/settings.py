@@ -1,6 +1,6 @@
 """The server's settings, each from the environment variable HEADWATER_<NAME>."""
 
-from pydantic import HttpUrl, ValidationError
+from pydantic import Field, HttpUrl, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from headwater.model.problems import HeadwaterError
@@ -15,6 +15,10 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     # Further names that the Host header may carry, separated by commas.
     allowed_hosts: str = ""
+    # The addresses or networks of proxies whose X-Forwarded-For and -Proto are believed.
+    trusted_proxies: str = "127.0.0.1,::1"
+    # Changes to /lineage/nodes and /lineage/edges, a minute, for each user.
+    edit_rate: int = Field(default=20, ge=1)
 
     @property
     def host_names(self) -> frozenset[str]:

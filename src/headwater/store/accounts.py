@@ -1,6 +1,7 @@
 """Users, their roles and their passwords. Accounts are not part of the revisioned graph."""
 
 import secrets
+import threading
 import time
 import unicodedata
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from pwdlib import PasswordHash
 from sqlalchemy.exc import IntegrityError
 
 from headwater.model import HeadwaterError
-from headwater.store import NotFoundError, Store
+from headwater.store import DuplicateError, NotFoundError, Store
 from headwater.store.database import Database, connect
 from headwater.store.tables.accounts import users
 
@@ -22,6 +23,7 @@ MIN_PASSWORD_LENGTH = 10
 MAX_PASSWORD_LENGTH = 1024
 
 _argon2 = PasswordHash.recommended()
+_hashing = threading.BoundedSemaphore(4)  # each hash takes 64 MiB
 
 
 class Role(StrEnum):
@@ -53,22 +55,18 @@ class User:
     role: Role
 
 
-class DuplicateUserError(HeadwaterError):
-    pass
-
-
-def add_user(store: Store, name: str, role: Role, password: str | None = None) -> User:
+def add_user(store: Store, name: str, role: Role, password: str | None = None, *, author: str = "") -> User:
     """Without a password, the user has only API tokens and one-time links."""
     password_hash = None if password is None else hash_password(password)
     with connect(store.engine) as db:
-        user = insert_user(db, name, role, password_hash)
+        user = insert_user(db, name, role, password_hash, author)
         db.connection.commit()
     return user
 
 
 def find_user(store: Store, name: str) -> User:
     with connect(store.engine) as db:
-        user = user_where(db, users.c.key == _key(name)) if name.isprintable() else None
+        user = user_where(db, users.c.key == name_key(name)) if name.isprintable() else None
     if user is None:
         raise NotFoundError(f"there is no user named {name!r}; add one with `headwater user add`")
     return user
@@ -76,29 +74,37 @@ def find_user(store: Store, name: str) -> User:
 
 def check_password(store: Store, name: str, password: str) -> User | None:
     with connect(store.engine) as db:
-        found = db.rows(sa.select(users).where(users.c.key == _key(name))) if name.isprintable() else []
+        found = db.rows(sa.select(users).where(users.c.key == name_key(name))) if name.isprintable() else []
     stored = found[0].password_hash if found else None
     # An unknown name costs the same time as a wrong password.
-    matches = _argon2.verify(_bytes_of(password), stored or _decoy_hash())
+    with _hashing:
+        matches = _argon2.verify(_bytes_of(password), stored or _decoy_hash())
     return _user_of(found[0]) if matches and stored else None
 
 
 def hash_password(password: str) -> str:
     if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
         raise HeadwaterError(f"a password has {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters")
-    return _argon2.hash(_bytes_of(password))
+    with _hashing:
+        return _argon2.hash(_bytes_of(password))
 
 
-def insert_user(db: Database, name: str, role: Role, password_hash: str | None) -> User:
+def insert_user(db: Database, name: str, role: Role, password_hash: str | None, author: str) -> User:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
         raise HeadwaterError(f"a user's name has 1 to {MAX_NAME_LENGTH} printable characters")
-    row = {"name": name, "key": _key(name), "role": role.value, "created_at": time.time()}
+    row = {
+        "name": name,
+        "key": name_key(name),
+        "role": role.value,
+        "changed_by": author,
+        "created_at": time.time(),
+    }
     try:
         insert = users.insert().values(**row, password_hash=password_hash, stamp=secrets.token_hex(16))
         return User(db.value(insert.returning(users.c.id)), name, role)
     except IntegrityError:
-        raise DuplicateUserError(f"there is already a user named {name!r}") from None
+        raise DuplicateError(f"there is already a user named {name!r}") from None
 
 
 def replace_password(db: Database, user: User, password_hash: str) -> None:
@@ -120,7 +126,7 @@ def _user_of(row: Any) -> User:
     return User(row.id, row.name, Role(row.role))
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 

@@ -57,7 +57,7 @@ def redeem(store: Store, secret: str, name: str, password: str) -> User:
         if db.connection.execute(spend).rowcount != 1:
             raise NotFoundError(_DEAD)
         if user is None:
-            user = accounts.insert_user(db, name, Role.ADMIN, password_hash)
+            user = accounts.insert_user(db, name, Role.ADMIN, password_hash, author=name.strip())
         elif password_hash is not None:
             accounts.replace_password(db, user, password_hash)
         db.connection.commit()

@@ -4,13 +4,13 @@ import time
 from datetime import timedelta
 
 import sqlalchemy as sa
-from sqlalchemy.schema import CreateTable
 
 from headwater.store import Store
 from headwater.store.accounts import User, user_where
 from headwater.store.accounts_tokens import digest_of, new_secret
 from headwater.store.database import connect
 from headwater.store.tables.accounts import sessions, users
+from headwater.store.unlocked import unlocked_engine
 
 SESSION_LIFETIME = timedelta(days=14)
 
@@ -20,7 +20,7 @@ class Sessions:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._engine = _beside(store) if store.engine.dialect.name == "sqlite" else store.engine
+        self._engine = unlocked_engine(store, sessions)
 
     def begin(self, user: User) -> str:
         with connect(self._store.engine) as db:
@@ -46,16 +46,3 @@ class Sessions:
         with connect(self._engine) as db:
             db.run(sessions.delete().where(sessions.c.digest == digest_of(secret)))
             db.connection.commit()
-
-
-def _beside(store: Store) -> sa.Engine:
-    """A file of its own, because a scan locks all of a SQLite store and signing in must not wait for it.
-
-    Deleting it only signs everyone out.
-    """
-    url = store.engine.url.set(database=f"{store.engine.url.database}-sessions")
-    engine = sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True)
-    with connect(engine) as db:
-        db.run(CreateTable(sessions, if_not_exists=True))
-        db.connection.commit()
-    return engine

@@ -3,16 +3,32 @@
 import hashlib
 import secrets
 import time
+from dataclasses import dataclass
+from datetime import datetime
 
 import sqlalchemy as sa
 
-from headwater.store import Store
+from headwater.model import HeadwaterError
+from headwater.store import NotFoundError, Store
 from headwater.store.accounts import User, user_where
 from headwater.store.database import connect
+from headwater.store.records import moment
 from headwater.store.tables.accounts import api_tokens, users
+
+MAX_LABEL_LENGTH = 100
 
 # Lets people and secret scanners tell what a leaked token is for.
 _PREFIX = "hw_"
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    id: int
+    user_id: int
+    user_name: str
+    label: str
+    created_by: str
+    created_at: datetime
 
 
 def new_secret() -> str:
@@ -24,12 +40,43 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def create_token(store: Store, user: User) -> str:
-    token = _PREFIX + new_secret()
+def create_token(store: Store, user: User, label: str = "", *, author: str = "") -> str:
+    return issue_token(store, user, label, author=author)[1]
+
+
+def issue_token(store: Store, user: User, label: str, *, author: str) -> tuple[int, str]:
+    """The new token's id, and its secret."""
+    if len(label) > MAX_LABEL_LENGTH or not label.isprintable():
+        raise HeadwaterError(f"a token's label has at most {MAX_LABEL_LENGTH} printable characters")
+    secret = _PREFIX + new_secret()
+    row = {"user_id": user.id, "label": label.strip(), "created_by": author, "created_at": time.time()}
     with connect(store.engine) as db:
-        db.run(api_tokens.insert().values(digest=digest_of(token), user_id=user.id, created_at=time.time()))
+        token_id = db.value(
+            api_tokens.insert().values(digest=digest_of(secret), **row).returning(api_tokens.c.id)
+        )
         db.connection.commit()
-    return token
+    return token_id, secret
+
+
+def list_tokens(store: Store, owner: User | None = None) -> list[Token]:
+    """Newest first."""
+    query = sa.select(api_tokens, users.c.name).join(users, users.c.id == api_tokens.c.user_id)
+    if owner is not None:
+        query = query.where(users.c.id == owner.id)
+    with connect(store.engine) as db:
+        rows = db.rows(query.order_by(api_tokens.c.id.desc()))
+    return [Token(r.id, r.user_id, r.name, r.label, r.created_by, moment(r.created_at)) for r in rows]
+
+
+def revoke_token(store: Store, token_id: int, owner: User | None = None) -> None:
+    """With an owner, another user's token is as good as unknown."""
+    delete = api_tokens.delete().where(api_tokens.c.id == token_id)
+    if owner is not None:
+        delete = delete.where(api_tokens.c.user_id == owner.id)
+    with connect(store.engine) as db:
+        if db.connection.execute(delete).rowcount == 0:
+            raise NotFoundError(f"there is no token {token_id}")
+        db.connection.commit()
 
 
 def user_of_token(store: Store, token: str) -> User | None:

@@ -94,12 +94,12 @@ class Database:
         self.is_sqlite = connection.dialect.name == "sqlite"
         self.rows_written = 0
 
-    def lock(self) -> None:
-        """Begin the one write transaction, waiting for any other."""
+    def lock(self, key: int = _WRITER_LOCK) -> None:
+        """Begin the one write transaction, waiting for any other; in PostgreSQL, any other with this key."""
         if self.is_sqlite:
             self.connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            self.run(sa.select(sa.func.pg_advisory_xact_lock(_WRITER_LOCK)))
+            self.run(sa.select(sa.func.pg_advisory_xact_lock(key)))
 
     def run(self, statement: sa.Executable) -> None:
         self.connection.execute(statement)

@@ -59,7 +59,13 @@ class Identity:
     @property
     def asset_id(self) -> int:
         """A discovered object adopts the id of the node that a person made for it."""
-        return min((name.id for name in self.names if name.hand_made), default=self.names[0].id)
+        made = (made.asset_id or name.id for name in self.names for _, made in name.hand_made)
+        return min(made, default=self.names[0].id)
+
+
+def sort_of(kind: str) -> str | None:
+    """What kinds share when a partial name of one can mean the other; None if it means only itself."""
+    return _SORTS.get(kind, kind)
 
 
 def identify(names: Iterable[RawName], links: Collection[tuple[int, int]] = ()) -> list[Identity]:
@@ -104,8 +110,8 @@ def _may_mean(name: RawName, other: RawName) -> bool:
         return other.process and name.key == other.key and not (name.declared_by or name.hand_made)
     if name.key == other.key:  # through a connection's alias
         return True
-    sort = _SORTS.get(name.kind, name.kind)
-    if sort is None or sort != _SORTS.get(other.kind, other.kind):
+    sort = sort_of(name.kind)
+    if sort is None or sort != sort_of(other.kind):
         return False
     # CREATE VIEW orders AS SELECT * FROM raw.orders: the origin knows them to be two.
     if name.declared_by & other.used_by or other.declared_by & name.used_by:

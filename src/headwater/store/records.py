@@ -23,6 +23,10 @@ class NotFoundError(HeadwaterError):
     """No asset, relation, revision or connection goes by that id or name."""
 
 
+class DuplicateError(HeadwaterError):
+    """What was to be made exists already."""
+
+
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 

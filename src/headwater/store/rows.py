@@ -174,6 +174,7 @@ def dump_declaration(declaration: Declaration) -> str:
             "definition": declaration.definition,
             "metadata": dict(declaration.metadata),
         }
+        | ({"asset_id": declaration.asset_id} if declaration.asset_id else {})
     )
 
 
@@ -191,6 +192,7 @@ def load_declaration(key: Parts, body: str, line: int | None = None) -> Declarat
         Rank(data["rank"]),
         data["definition"],
         data["metadata"],
+        data.get("asset_id"),
         line=line,
     )
 

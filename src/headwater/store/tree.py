@@ -59,12 +59,13 @@ class Tree:
         """Work out these names' objects again. Returns the names whose references may now end elsewhere."""
         family, links = load_families(self._db, name_ids, homes)
         identities = identify(family.values(), links)
-        self._load(family)
-        for identity in identities:
-            self._place(identity)
         query = sa.select(bindings.c.id, bindings.c.asset_id, bindings.c.ambiguity)
         stored = self._db.rows(query.where(self._db.among(bindings.c.id, family), live(bindings)))
         old = {name_id: (asset_id, ambiguity) for name_id, asset_id, ambiguity in stored}
+        # A hand-made node's id is no name's.
+        self._load({*family, *(bound[0] for bound in old.values()), *(i.asset_id for i in identities)})
+        for identity in identities:
+            self._place(identity)
         new: dict[int, tuple[int, str | None]] = {}
         for identity in identities:
             new.update(dict.fromkeys((name.id for name in identity.names), (identity.asset_id, None)))
@@ -88,8 +89,8 @@ class Tree:
         self._change.tally.update(objects_added=len(new - old), objects_retired=len(old - new))
         self._index_words({row.word for row in chain(self._new.values(), self._containers.values())})
 
-    def _load(self, name_ids: Collection[int]) -> None:
-        db, known = self._db, [n for n in name_ids if n <= self._change.last_old_id(assets)]
+    def _load(self, object_ids: Collection[int]) -> None:
+        db, known = self._db, [n for n in object_ids if n <= self._change.last_old_id(assets)]
         query = sa.select(assets.c.id, assets.c.removed, *columns(assets, AssetRow._fields))
         for chosen in (db.among(assets.c.id, known) & live(assets), db.among(assets.c.parent_id, known)):
             for stored in db.rows(query.where(chosen)):

@@ -20,10 +20,12 @@ from headwater.store.registry import Registry
 from headwater.store.replacement import Replacement, replace_rows
 from headwater.store.rows import OriginRows, ReferenceRow, load_rows, spellings_in
 from headwater.store.tables import (
+    assets,
     connections,
     names,
     origins,
     refs,
+    relations,
     revision_origins,
     revisions,
     statements,
@@ -58,6 +60,11 @@ class Writer:
         self._removed: set[int] = set()
         self._undoes: int | None = None
 
+    @property
+    def outcome(self) -> int:
+        """The revision to read at, once the block has ended, to see this write and no later one."""
+        return self.revision.id if self.revision else self.before.revision
+
     def apply(self, reading: Reading) -> None:
         """Replace what an origin said with what it says now."""
         self._readings[reading.origin] = reading
@@ -65,6 +72,14 @@ class Writer:
     def remove(self, origin_ids: Collection[int]) -> None:
         """Retire all that these origins said."""
         self._rows.update((origin_id, OriginRows()) for origin_id in origin_ids)
+
+    def new_asset_id(self) -> int:
+        """For `Declaration.asset_id`."""
+        return self.change.new_id(assets)
+
+    def new_edge_id(self) -> int:
+        """One that no relation will have, since an automatic edge goes by one of its relations' ids."""
+        return self.change.new_id(relations)
 
     def mark_seen(self, origin_ids: Collection[int]) -> None:
         """Note that these origins were read and had not changed. It adds no revision."""

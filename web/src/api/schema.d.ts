@@ -39,7 +39,7 @@ export interface paths {
         put?: never;
         /**
          * Sign In
-         * @description Exchanges a name and password for the session cookie.
+         * @description Exchanges a name and password for the session cookie. Repeated failures are answered with 429.
          */
         post: operations["sign_in"];
         /**
@@ -212,6 +212,118 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/lineage/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Graph
+         * @description Objects and the edges between them. Past 5,000 objects or 100,000 relations, `cut` is `size`.
+         */
+        get: operations["get_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/edges/{edge_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Edge
+         * @description An edge, by its own id or that of any relation in it.
+         */
+        get: operations["get_edge"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Edge
+         * @description Removes what was drawn, and suppresses the automatic relations behind it: no scan brings them back.
+         */
+        delete: operations["delete_edge"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Edge
+         * @description Changes the given fields. On an automatic edge, only the description can change.
+         */
+        patch: operations["change_edge"];
+        trace?: never;
+    };
+    "/api/v1/lineage/nodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Node
+         * @description 409 if its connection has an object of that name.
+         */
+        post: operations["create_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/nodes/{node_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Node
+         * @description Deletes a hand-made node and its hand-made edges.
+         */
+        delete: operations["delete_node"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Node
+         * @description Changes the given fields of a hand-made node, which keeps its id and its edges.
+         */
+        patch: operations["change_node"];
+        trace?: never;
+    };
+    "/api/v1/lineage/edges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Edge
+         * @description 409 if one of this type was already drawn between these nodes. One that a scan found gains a second origin.
+         */
+        post: operations["create_edge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -302,6 +414,13 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** ColumnMapping */
+        ColumnMapping: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+        };
         /** Doubt */
         Doubt: {
             /** File */
@@ -310,6 +429,24 @@ export interface components {
             line: number | null;
             /** Message */
             message: string;
+        };
+        /** EdgeChange */
+        EdgeChange: {
+            /** Source Id */
+            source_id?: number | null;
+            /** Target Id */
+            target_id?: number | null;
+            type?: components["schemas"]["RelationType"] | null;
+            /**
+             * Description
+             * @description Null or empty removes it
+             */
+            description?: string | null;
+            /**
+             * Column Mappings
+             * @description Replaces those drawn by hand
+             */
+            column_mappings?: components["schemas"]["ColumnMapping"][] | null;
         };
         /**
          * Effect
@@ -480,6 +617,90 @@ export interface components {
          * @enum {string}
          */
         Kind: "space" | "connection" | "database" | "schema" | "table" | "view" | "file" | "topic" | "dataset_table" | "report" | "dashboard" | "model" | "stage" | "tag" | "pipeline" | "procedure" | "function" | "trigger" | "macro" | "script" | "column" | "dataset_field" | "sheet";
+        /** LineageEdge */
+        LineageEdge: {
+            /**
+             * Id
+             * @description Negative for `contains`, which cannot be changed
+             */
+            id: number;
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            /**
+             * Type
+             * @description `contains` runs from a connection to its file, and is never walked
+             */
+            type: components["schemas"]["RelationType"] | "contains";
+            /** @description `direct` if any of its relations is */
+            effect: components["schemas"]["Effect"];
+            /**
+             * Detected By
+             * @description `manual` if a person backs it, even if a scan does too
+             * @enum {string}
+             */
+            detected_by: "auto" | "manual";
+            /**
+             * Origins
+             * @description Every type of origin that backs it
+             */
+            origins: components["schemas"]["OriginType"][];
+            /** Methods */
+            methods: components["schemas"]["Method"][];
+            /** Description */
+            description: string | null;
+            /**
+             * Column Mappings
+             * @description Its direct relations between columns
+             */
+            column_mappings: components["schemas"]["MappedColumns"][];
+        };
+        /** LineageGraph */
+        LineageGraph: {
+            /** Nodes */
+            nodes: components["schemas"]["LineageNode"][];
+            /** Edges */
+            edges: components["schemas"]["LineageEdge"][];
+            /** Cut */
+            cut: ("depth" | "size") | null;
+            /** Revision */
+            revision: number;
+        };
+        /** LineageNode */
+        LineageNode: {
+            /** Id */
+            id: number;
+            /**
+             * Name
+             * @description Its own name, without its schema
+             */
+            name: string;
+            type: components["schemas"]["Kind"];
+            /**
+             * Object
+             * @description The dotted name
+             */
+            object: string;
+            /** Connection */
+            connection: string;
+            /** Database */
+            database: string;
+            /** Schema */
+            schema: string;
+            /**
+             * Detected By
+             * @enum {string}
+             */
+            detected_by: "auto" | "manual";
+            /**
+             * Declared
+             * @description False when it is only referenced, so that its sources are unknown
+             */
+            declared: boolean;
+            /** Description */
+            description: string | null;
+        };
         /** Link */
         Link: {
             purpose: components["schemas"]["Purpose"];
@@ -497,6 +718,13 @@ export interface components {
             file: string | null;
             /** Line */
             line: number | null;
+        };
+        /** MappedColumns */
+        MappedColumns: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
         };
         /**
          * Method
@@ -565,6 +793,56 @@ export interface components {
             /** Max Levels */
             max_levels: number;
         };
+        /** NewEdge */
+        NewEdge: {
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            type: components["schemas"]["RelationType"];
+            /** Description */
+            description?: string | null;
+            /**
+             * Column Mappings
+             * @description A column that a hand-made node lacks is created
+             */
+            column_mappings?: components["schemas"]["ColumnMapping"][] | null;
+        };
+        /** NewNode */
+        NewNode: {
+            /**
+             * Name
+             * @description A table's, view's or routine's may be dotted: `sales.orders`
+             */
+            name: string;
+            /** @description Any kind of object */
+            type: components["schemas"]["Kind"];
+            /**
+             * Connection
+             * @description By default `default`. An unknown one is created.
+             */
+            connection?: string | null;
+            /** Description */
+            description?: string | null;
+        };
+        /** NodeChange */
+        NodeChange: {
+            /** Name */
+            name?: string | null;
+            type?: components["schemas"]["Kind"] | null;
+            /** Connection */
+            connection?: string | null;
+            /**
+             * Description
+             * @description Null or empty removes it
+             */
+            description?: string | null;
+        };
+        /**
+         * OriginType
+         * @enum {string}
+         */
+        OriginType: "auto" | "import" | "manual";
         /** Problem */
         Problem: {
             /** Code */
@@ -1139,6 +1417,268 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_graph: {
+        parameters: {
+            query?: {
+                /** @description Only its objects, and those they touch */
+                connection?: string | null;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageGraph"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_edge: {
+        parameters: {
+            query?: {
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                edge_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageEdge"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edge_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edge_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EdgeChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageEdge"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNode"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageNode"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NodeChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageNode"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEdge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageEdge"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
 from headwater.server.access import SESSION_COOKIE, CurrentUser, SessionCookie, csrf_token, unauthorized
-from headwater.server.context import SessionsDep, SettingsDep, StoreDep
+from headwater.server.context import SessionsDep, SettingsDep, StoreDep, ThrottleDep
+from headwater.server.rates import password_attempt
 from headwater.store import accounts
 from headwater.store import accounts_links as links
 from headwater.store.accounts import User
@@ -65,11 +66,14 @@ def get_session(user: CurrentUser, cookie: SessionCookie) -> Session:
 
 
 @router.post("/session")
-def sign_in(body: SignIn, store: StoreDep, browser: Annotated[Browser, Depends()]) -> Session:
-    """Exchanges a name and password for the session cookie."""
-    user = accounts.check_password(store, body.name, body.password)
-    if user is None:
-        raise unauthorized("The name or the password is wrong.")
+def sign_in(
+    body: SignIn, store: StoreDep, throttle: ThrottleDep, browser: Annotated[Browser, Depends()]
+) -> Session:
+    """Exchanges a name and password for the session cookie. Repeated failures are answered with 429."""
+    with password_attempt(throttle, browser.request, body.name):
+        user = accounts.check_password(store, body.name, body.password)
+        if user is None:
+            raise unauthorized("The name or the password is wrong.")
     return browser.sign_in(user)
 
 

@@ -70,6 +70,11 @@ class FindingsReads(NoteReads):
         same_as = [(named[row.name_id], named[row.same_as_id]) for row in rows.links]
         return Reading(origin, findings, rows.readings[0].digest, same_as=same_as)
 
+    def names_of(self, object_id: int) -> set[ForeignName]:
+        """Every raw name that means this object."""
+        rows = self.db.rows(sa.select(names).where(names.c.id.in_(self._names_of([object_id]))))
+        return {ForeignName(row[2:5], row[2:5], self._connections[row.connection_id].name) for row in rows}
+
     def _name(self, origin: Origin, connection_id: int, name: ObjectName) -> ObjectName:
         connection = self._connections[connection_id].name
         return name if connection == origin.connection else ForeignName.within(connection, name)

@@ -13,6 +13,7 @@ users = Table(
     text_column("role"),
     text_column("password_hash", nullable=True),
     Column("stamp", Text, nullable=False, unique=True),  # random, and new with each password
+    text_column("changed_by"),  # who added the user, or last set their role
     time_column("created_at"),
     sqlite_autoincrement=True,  # a removed user's id is never another's
 )
@@ -23,7 +24,10 @@ api_tokens = Table(
     Column("id", Id, primary_key=True),
     Column("digest", Text, nullable=False, unique=True),
     id_column("user_id", index=True),
+    text_column("label"),
+    text_column("created_by"),
     time_column("created_at"),
+    sqlite_autoincrement=True,
 )
 
 one_time_links = Table(
@@ -35,7 +39,7 @@ one_time_links = Table(
     time_column("expires_at"),
 )
 
-# Under SQLite its rows are in a file beside the store.
+# Under SQLite the rows of these two are in a file beside the store.
 sessions = Table(
     "sessions",
     metadata,
@@ -43,3 +47,5 @@ sessions = Table(
     text_column("stamp"),
     time_column("expires_at"),
 )
+
+attempts = Table("attempts", metadata, text_column("bucket", index=True), time_column("expires_at"))

@@ -15,6 +15,7 @@ def upgrade() -> None:
     _aliases()
     _api_tokens()
     _assets()
+    _attempts()
     _bindings()
     _connections()
     _counters()
@@ -56,9 +57,12 @@ def _api_tokens() -> None:
         sa.Column("id", Id, nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("user_id", Id, nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("created_by", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Float(precision=53), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_api_tokens")),
         sa.UniqueConstraint("digest", name=op.f("uq_api_tokens_digest")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_api_tokens_user_id"), "api_tokens", ["user_id"])
 
@@ -92,6 +96,15 @@ def _assets() -> None:
     )
     op.create_index(op.f("ix_assets_parent_id"), "assets", ["parent_id"])
     op.create_index(op.f("ix_assets_word"), "assets", ["word"])
+
+
+def _attempts() -> None:
+    op.create_table(
+        "attempts",
+        sa.Column("bucket", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.Float(precision=53), nullable=False),
+    )
+    op.create_index(op.f("ix_attempts_bucket"), "attempts", ["bucket"])
 
 
 def _bindings() -> None:
@@ -452,6 +465,7 @@ def _users() -> None:
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("changed_by", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Float(precision=53), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("key", name=op.f("uq_users_key")),

@@ -1,0 +1,91 @@
+"""Edges between objects as people see them: relations of one type, with what has been said of them."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from headwater.curation.edge_records import EdgeKey, EdgeRecord, edge_record, edge_records
+from headwater.lineage import Graph
+from headwater.model import Effect, Method, OriginType, quote_part
+from headwater.store import Asset, NotFoundError, Relation, Snapshot
+
+
+class ColumnMapping(NamedTuple):
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    key: EdgeKey
+    relations: list[Relation]
+    column_mappings: list[ColumnMapping]
+    record: EdgeRecord | None
+
+    @property
+    def id(self) -> int:
+        return self.record.id if self.record else min(relation.id for relation in self.relations)
+
+    @property
+    def description(self) -> str | None:
+        return self.record.description if self.record else None
+
+    @property
+    def effect(self) -> Effect:
+        return min(relation.effect for relation in self.relations)
+
+    @property
+    def methods(self) -> list[Method]:
+        return sorted({method for relation in self.relations for method in relation.methods})
+
+    @property
+    def origins(self) -> list[OriginType]:
+        return sorted({method.origin_type for method in self.methods})
+
+
+def edges_of(snapshot: Snapshot, graph: Graph) -> list[Edge]:
+    records = {record.key: record for record in edge_records(snapshot)}
+    keyed = ((EdgeKey.of(edge.source_id, edge.target_id, edge.type), edge.relations) for edge in graph.edges)
+    return [Edge(key, found, _mappings(key, found, graph.columns), records.get(key)) for key, found in keyed]
+
+
+def edge_at(snapshot: Snapshot, key: EdgeKey) -> Edge | None:
+    relations = snapshot.relations_between(key[:2], key[:2])
+    found = [r for r in relations if EdgeKey.of(r.source_object_id, r.target_object_id, r.type) == key]
+    if not found or key.source_id == key.target_id:
+        return None
+    columns = snapshot.assets({n for r in found for n in (r.source_id, r.target_id)} - {*key[:2]})
+    return Edge(key, found, _mappings(key, found, columns), record_at(snapshot, key))
+
+
+def record_at(snapshot: Snapshot, key: EdgeKey) -> EdgeRecord | None:
+    return {record.key: record for record in edge_records(snapshot, [key.target_id])}.get(key)
+
+
+def find_edge(snapshot: Snapshot, edge_id: int) -> Edge:
+    """By its own id or any of its relations', so that an id holds when a person or a scan adds to it."""
+    key = None
+    if record := edge_record(snapshot, edge_id):
+        key = record.key
+    else:
+        with suppress(NotFoundError):
+            relation = snapshot.relation(edge_id)
+            key = EdgeKey.of(relation.source_object_id, relation.target_object_id, relation.type)
+    if edge := key and edge_at(snapshot, key):
+        return edge
+    raise NotFoundError(f"there is no edge {edge_id}")
+
+
+def _mappings(
+    key: EdgeKey, relations: Iterable[Relation], columns: Mapping[int, Asset]
+) -> list[ColumnMapping]:
+    """Direct ones only: a column that filters or sorts maps to nothing."""
+    mappings = []
+    for relation in sorted(relations):
+        ends = [relation.source_id, relation.target_id]
+        if relation.effect is Effect.DIRECT and all(end in columns for end in ends):
+            if relation.source_object_id != key.source_id:
+                ends.reverse()
+            mappings.append(ColumnMapping(*(quote_part(columns[end].name) for end in ends)))
+    return mappings

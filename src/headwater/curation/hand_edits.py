@@ -1,0 +1,64 @@
+"""What every kind of hand edit shares: its origin, and changing what an earlier one said."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from uuid import uuid4
+
+from headwater.model import End, ForeignName, Method, ObjectName, Origin, OriginType, Reading
+from headwater.store import Evidence, Snapshot, Writer
+from headwater.store.reads.relations import Side
+
+_SIDES: tuple[Side, ...] = ("source", "target")
+
+
+def new_origin(connection: str) -> Origin:
+    return Origin(connection, Method.MANUAL, str(uuid4()))
+
+
+def hand_made_references(snapshot: Snapshot, object_id: int) -> list[Evidence]:
+    """Those at either end of which is this object, or one of its columns."""
+    relations = {
+        r.id for side in _SIDES for r in snapshot.relations_at(side, [object_id], whole_objects=True)
+    }
+    found = (reference for listed in snapshot.evidence(relations).values() for reference in listed)
+    return [reference for reference in found if reference.origin.type is not OriginType.AUTO]
+
+
+def readings_about(snapshot: Snapshot, object_id: int) -> Iterator[Reading]:
+    """Every hand edit, sheet and mapping that declares, relates or annotates an object."""
+    origin_ids = {reference.origin_id for reference in hand_made_references(snapshot, object_id)}
+    origin_ids |= {
+        d.origin_id for d in snapshot.definitions(object_id) if d.origin.type is not OriginType.AUTO
+    }
+    notes = snapshot.notes(object_ids=[object_id])
+    origin_ids |= {note.origin_id for note in notes if note.method.origin_type is not OriginType.AUTO}
+    return map(snapshot.hand_made, sorted(origin_ids))
+
+
+def renamed(reading: Reading, old_names: Collection[ForeignName], new: ForeignName) -> Reading:
+    """The same reading, with all that it says of an object said of another name."""
+
+    def name(written: ObjectName) -> ObjectName:
+        placed = (
+            written
+            if isinstance(written, ForeignName)
+            else ForeignName.within(reading.origin.connection, written)
+        )
+        return new if placed in old_names else written
+
+    def end(written: End) -> End:
+        return End(name(written.object), written.column)
+
+    said = reading.findings
+    findings = replace(
+        said,
+        declarations=[replace(d, name=name(d.name)) for d in said.declarations],
+        references=[r._replace(source=end(r.source), target=end(r.target)) for r in said.references],
+        notes=[note._replace(subject=note.subject and end(note.subject)) for note in said.notes],
+        kinds={name(written): kind for written, kind in said.kinds.items()},
+    )
+    return replace(reading, findings=findings, same_as=[(name(a), name(b)) for a, b in reading.same_as])
+
+
+def drop_references_to(writer: Writer, object_id: int) -> None:
+    writer.delete_references([reference.id for reference in hand_made_references(writer.before, object_id)])

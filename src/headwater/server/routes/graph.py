@@ -1,0 +1,35 @@
+"""The whole graph, and one of its edges."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from headwater import lineage
+from headwater.curation.edge_views import find_edge
+from headwater.server.context import StoreDep
+from headwater.server.routes.reading import AsOf
+from headwater.server.shapes.graph import LineageEdge, LineageGraph
+from headwater.server.shapes.inputs import PathId
+from headwater.store import NotFoundError
+
+router = APIRouter(prefix="/lineage", tags=["lineage"])
+
+
+@router.get("/graph")
+def get_graph(
+    store: StoreDep,
+    connection: Annotated[str | None, Query(description="Only its objects, and those they touch")] = None,
+    as_of: AsOf = None,
+) -> LineageGraph:
+    """Objects and the edges between them. Past 5,000 objects or 100,000 relations, `cut` is `size`."""
+    with store.read(as_of) as snapshot:
+        if connection and snapshot.connection(connection) is None:
+            raise NotFoundError(f"there is no connection named {connection}")
+        return LineageGraph.read(snapshot, lineage.whole_graph(snapshot, connection or None))
+
+
+@router.get("/edges/{edge_id}")
+def get_edge(store: StoreDep, edge_id: PathId, as_of: AsOf = None) -> LineageEdge:
+    """An edge, by its own id or that of any relation in it."""
+    with store.read(as_of) as snapshot:
+        return LineageEdge.of(find_edge(snapshot, edge_id))

@@ -1,0 +1,77 @@
+"""Walks the whole route table. A route not listed here must be a viewer's to read, an admin's to write."""
+
+import re
+
+import pytest
+
+from headwater.server.openapi import Api
+from headwater.store import accounts
+from headwater.store.accounts import Role
+from headwater.store.accounts_tokens import create_token
+
+ANYONE, SIGNED_IN = "anyone", "signed in"
+
+# The least roles, of which a user needs one.
+EXCEPTIONS = {
+    "GET /healthz": ANYONE,
+    "POST /api/v1/session": ANYONE,
+    "POST /api/v1/links/inspect": ANYONE,
+    "POST /api/v1/links/redeem": ANYONE,
+    "GET /api/v1/session": SIGNED_IN,
+    "DELETE /api/v1/session": SIGNED_IN,
+}
+
+ROUTES = {
+    f"{method.upper()} {path}": operation
+    for path, item in Api().openapi()["paths"].items()
+    for method, operation in item.items()
+}
+
+
+@pytest.fixture
+def store_location(tmp_path):
+    """Nothing here depends on the kind of database."""
+    return str(tmp_path / "store.db")
+
+
+def least_roles(route):
+    return EXCEPTIONS.get(route, "viewer" if route.startswith("GET") else "admin")
+
+
+def expected_refusal(route, role):
+    least = least_roles(route)
+    if least != ANYONE and role is None:
+        return 401
+    if least in (ANYONE, SIGNED_IN) or any(role.includes(Role(name)) for name in least.split()):
+        return None
+    return 403
+
+
+@pytest.mark.parametrize("role", [None, *Role])
+def test_every_route_admits_exactly_its_roles(store, client, role):
+    if role:
+        client.headers["Authorization"] = (
+            f"Bearer {create_token(store, accounts.add_user(store, role, role))}"
+        )
+    refusals = {}
+    for route in ROUTES:
+        method, path = route.split()
+        status = client.request(method, re.sub(r"{\w+}", "999", path)).status_code
+        refusals[route] = status if status in (401, 403, 405) or status >= 500 else None
+    assert refusals == {route: expected_refusal(route, role) for route in ROUTES}
+
+
+def test_no_exception_is_left_over():
+    assert EXCEPTIONS.keys() <= ROUTES.keys()
+
+
+def test_each_role_includes_those_before_it_and_ingest_stands_apart():
+    included = {role.value: " ".join(other for other in Role if role.includes(other)) for role in Role}
+    assert included == {
+        "viewer": "viewer",
+        "editor": "viewer editor",
+        "data_manager": "viewer editor data_manager",
+        "data_governance": "viewer editor data_manager data_governance",
+        "admin": "viewer editor data_manager data_governance admin ingest",
+        "ingest": "ingest",
+    }
