@@ -34,7 +34,7 @@ def test_hovering_a_column_lights_its_path_until_the_pointer_leaves(revenue):
 def test_what_is_off_a_pinned_path_can_be_hidden(revenue):
     revenue.get_by_role("tab", name="Columns").click()
     panel(revenue).get_by_role("button", name="country_code").click()
-    revenue.get_by_text("Hide the rest").click()
+    revenue.get_by_role("switch", name="Hide the rest").click()
     expect(row(revenue, "dim_customer.country_code")).to_be_visible()
     expect(card(revenue, "monthly_profit")).to_have_count(0)
     revenue.get_by_role("button", name="Stop tracing").click()
@@ -82,8 +82,8 @@ def test_the_keyboard_reaches_cards_columns_and_edges(page):
     expect(row(page, "monthly_profit.month")).to_be_visible()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    panel(page).get_by_role("button", name="ordered_on").press("Enter")
-    expect(panel(page).locator(".sql-marked").first).to_contain_text("ordered_on")
+    panel(page).get_by_role("button", name="dim_date.month").press("Enter")
+    expect(panel(page).locator(".sql-marked").first).to_contain_text("month")
 
     page.keyboard.press("Escape")
     expect(panel(page)).to_have_count(0)
