@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from headwater.server import page
-from headwater.server.guard import MAX_BODY_BYTES
+from headwater.server.limits import MAX_BODY_BYTES
 from headwater.server.openapi import Api
 from tests.support.serving import serving
 

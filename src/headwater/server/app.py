@@ -1,11 +1,10 @@
 """Puts the application together."""
 
 from fastapi import FastAPI
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from headwater.server.errors import handle_errors
-from headwater.server.guard import MAX_BODY_BYTES, Guard
+from headwater.server.guard import Guard
 from headwater.server.openapi import Api
 from headwater.server.page import serve_web_app
 from headwater.server.settings import Settings
@@ -22,8 +21,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.state.throttle = Throttle(store)
     handle_errors(app)
     serve_web_app(app)
-    # The last one added runs first. Guard refuses a declared length; this stops a body that declares none.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    # The last one added runs first.
     app.add_middleware(GZipMiddleware, minimum_size=2048, compresslevel=4)
-    app.add_middleware(Guard, host_names=settings.host_names)
+    app.add_middleware(Guard, settings=settings)
     return app

@@ -4,12 +4,14 @@ import re
 from http import HTTPStatus
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from headwater.server.errors import refusal
+from headwater.server.limits import MAX_BODY_BYTES, larger_bodies
+from headwater.server.settings import Settings
 
-MAX_BODY_BYTES = 1024 * 1024
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 _PORT = re.compile(r":\d*$")
@@ -25,9 +27,10 @@ _DEFAULT_HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, host_names: frozenset[str]) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
-        self._host_names = host_names
+        self._host_names = settings.host_names
+        self._larger_bodies = larger_bodies(settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -40,9 +43,12 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        return await (self._objection(scope) or self._app)(scope, receive, send_with_headers)
+        # A body that declares its length is refused unread; the middleware stops one that declares none.
+        most = self._larger_bodies.get(scope["path"], MAX_BODY_BYTES)
+        answer = self._objection(scope, most) or RequestBodyLimitMiddleware(self._app, most)
+        return await answer(scope, receive, send_with_headers)
 
-    def _objection(self, scope: Scope) -> Response | None:
+    def _objection(self, scope: Scope, most_bytes: int) -> Response | None:
         headers = Headers(scope=scope)
         # A foreign name that resolves to this machine is how a web page reaches a loopback server.
         # Health probes come by bare address, and learn nothing.
@@ -59,9 +65,12 @@ class Guard:
             "same-site",
         ):
             return refusal(HTTPStatus.FORBIDDEN, "A page of another site may not change anything here.")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        if int(headers.get("content-length", 0)) > most_bytes:
             return refusal(
                 HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-                f"A request's body may hold at most {MAX_BODY_BYTES:,} bytes.",
+                f"This request's body may hold at most {most_bytes:,} bytes.",
             )
+        # No name holds one, and PostgreSQL cannot be asked for it.
+        if "\0" in scope["path"] or b"%00" in scope["query_string"]:
+            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "An address cannot hold a NUL character.")
         return None

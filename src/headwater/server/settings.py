@@ -19,6 +19,8 @@ class Settings(BaseSettings):
     trusted_proxies: str = "127.0.0.1,::1"
     # Changes to /lineage/nodes and /lineage/edges, a minute, for each user.
     edit_rate: int = Field(default=20, ge=1)
+    # The largest upload, in MiB. Decompressed, it may be four times that.
+    upload_mb: int = Field(default=256, ge=1)
 
     @property
     def host_names(self) -> frozenset[str]:

@@ -1,0 +1,16 @@
+"""How large a request may be."""
+
+from headwater.server.settings import Settings
+
+MIB = 2**20
+MAX_BODY_BYTES = MIB
+
+
+def larger_bodies(settings: Settings) -> dict[str, int]:
+    """The paths that take more than MAX_BODY_BYTES.
+
+    FastAPI reads a declared body before it asks who sent it, so these routes read theirs from the request.
+    """
+    return {
+        "/api/v1/scans": settings.upload_mb * MIB,
+    }
