@@ -23,9 +23,9 @@ def quiet(_stage: str, _done: int, _total: int | None) -> None:
 
 
 def script_of(reading: Reading) -> Script:
-    origin = reading.origin
+    origin, defaults = reading.origin, (reading.database, reading.schema)
     return Script(
-        origin.locator, reading.text or "", reading.dialect, origin.name, reading.database, reading.schema
+        origin.locator, reading.text or "", reading.dialect, origin.name, *defaults, reading.briefing
     )
 
 

@@ -1,21 +1,23 @@
 """Reading sources into a store."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from headwater.ingest import remembered
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.authors import local_user
 from headwater.ingest.surroundings import resolve
 from headwater.ingest.targets import shown, sort_targets
-from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Reading
-from headwater.sources import Harvest, Request, Source, files, sql_files
+from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin, Reading
+from headwater.sources import Harvest, Request, Source, dbt, files, sql_files
 from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
 from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
 
 # By the name that `--as` takes. The first that accepts a target reads it, so the most general comes last.
 SOURCES: dict[str, Source] = {
+    "dbt": dbt,
     "sql": sql_files,
 }
 
@@ -99,7 +101,12 @@ def gather(store: Store, targets: Sequence[str], kind: str | None, request: Requ
     """What the targets say now. A store that lies in a scanned folder is not one of its inputs."""
     own = store.engine.url.database if store.engine.dialect.name == "sqlite" else None
     found = sort_targets(targets, _sources(kind), forced=kind is not None, request=request, own_store=own)
-    return found.harvest(request)
+    return found.harvest(replace(request, recall=partial(recall, store)))
+
+
+def recall(store: Store, origins: Collection[Origin]) -> dict[Origin, str]:
+    with store.read() as snapshot:
+        return snapshot.memories(origins)
 
 
 def check_targets(targets: Sequence[str], kind: str | None) -> None:
@@ -166,6 +173,8 @@ def publish(
         ids = {state.origin.locator: state.id for state in writer.before.origins(connection)}
         writer.remove([ids[origin.locator] for origin in harvest.removed if origin.locator in ids])
         writer.mark_seen([ids[origin.locator] for origin in harvest.unchanged if origin.locator in ids])
+        for origin, (_, body) in harvest.memories.items():
+            writer.remember(origin, body)
         for reading in readings:
             writer.apply(_narrowed(reading, current, harvest))
     return writer.revision

@@ -91,9 +91,11 @@ class StoredSurroundings:
     def _stored_scripts(self, states: Iterable[OriginState]) -> list[Script]:
         wanted = [state for state in states if state.origin.locator not in self._harvested]
         unloaded = {state.id: state for state in wanted if state.origin.locator not in self.scripts}
+        briefings = self._snapshot.briefings(unloaded) if unloaded else {}
         for origin_id, text in self._snapshot.texts(unloaded).items():
             state = unloaded[origin_id]
+            said = (state.digest, state.dialect, state.database, state.schema, text)
             self.scripts[state.origin.locator] = Reading(
-                state.origin, Findings(), state.digest, state.dialect, state.database, state.schema, text
+                state.origin, Findings(), *said, briefing=briefings.get(origin_id)
             )
         return [script_of(self.scripts[s.origin.locator]) for s in wanted if s.origin.locator in self.scripts]

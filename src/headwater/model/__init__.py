@@ -1,5 +1,6 @@
 """Typed values shared by every layer. Imports nothing else of Headwater."""
 
+from headwater.model.briefings import Briefing
 from headwater.model.declarations import Alteration, Column, Declaration, Rank, altered, settle
 from headwater.model.findings import Findings, Note, Reference, Statement, Usage
 from headwater.model.kinds import (
@@ -17,8 +18,8 @@ from headwater.model.kinds import (
     RelationType,
     Subtype,
 )
-from headwater.model.names import ColumnName, End, ObjectName, dotted, quote_part
-from headwater.model.origins import DEFAULT_CONNECTION, DEFAULT_SPACE, ForeignName, Origin, Reading
+from headwater.model.names import ColumnName, End, ForeignName, ObjectName, dotted, quote_part
+from headwater.model.origins import DEFAULT_CONNECTION, DEFAULT_SPACE, Origin, Reading
 from headwater.model.problems import UNREAD_CODES, HeadwaterError, Problem, ProblemCode
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "UNREAD_CODES",
     "Action",
     "Alteration",
+    "Briefing",
     "Column",
     "ColumnName",
     "Declaration",

@@ -40,8 +40,23 @@ class ObjectName:
         """The last part without case: what every spelling that may mean this object shares."""
         return self.key[2].lower()
 
+    def may_be(self, other: "ObjectName") -> bool:
+        """Whether they differ only in case, or in parts that one of them leaves out."""
+        return all(not a or not b or a.lower() == b.lower() for a, b in zip(self.key, other.key, strict=True))
+
     def __str__(self) -> str:
         return dotted(self.shown)
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignName(ObjectName):
+    """An object outside its origin's connection. It may stand wherever an `ObjectName` does."""
+
+    connection: str  # a name or an alias; an unknown one is created
+
+    @classmethod
+    def within(cls, connection: str, name: ObjectName) -> "ForeignName":
+        return cls(name.key, name.shown, connection)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,23 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from headwater.model.briefings import Briefing
 from headwater.model.findings import Findings
 from headwater.model.kinds import Method, OriginType
 from headwater.model.names import ObjectName
 
 DEFAULT_CONNECTION = "default"
 DEFAULT_SPACE = "default"
-
-
-@dataclass(frozen=True, slots=True)
-class ForeignName(ObjectName):
-    """An object outside its origin's connection. It may stand wherever an `ObjectName` does."""
-
-    connection: str  # a name or an alias; an unknown one is created
-
-    @classmethod
-    def within(cls, connection: str, name: ObjectName) -> "ForeignName":
-        return cls(name.key, name.shown, connection)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +47,4 @@ class Reading:
     same_as: Collection[tuple[ObjectName, ObjectName]] = ()  # (another name, the one to show): symlinks
     gone: Collection[ObjectName] = ()  # dropped, says their live database; holds until declared again
     accumulate: bool = False  # add to what the origin said before, as a log does
+    briefing: Briefing | None = None  # kept with `text`

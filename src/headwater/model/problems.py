@@ -23,6 +23,8 @@ class ProblemCode(StrEnum):
     CONFLICTING_DEFINITION = "conflicting-definition"
     DYNAMIC_SQL = "dynamic-sql"
     UNKNOWN_ROUTINE = "unknown-routine"
+    NOT_COMPILED = "not-compiled"
+    BAD_EVENT = "bad-event"
 
 
 # A statement was skipped whole, so the absence of its old findings proves nothing.
@@ -32,6 +34,7 @@ UNREAD_CODES = frozenset(
         ProblemCode.PARSE_ERROR,
         ProblemCode.LIMIT_EXCEEDED,
         ProblemCode.UNSUPPORTED_SYNTAX,
+        ProblemCode.NOT_COMPILED,
     }
 )
 

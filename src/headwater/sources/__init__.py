@@ -1,6 +1,6 @@
 """Readers of inputs, one module for each kind. They yield readings and never see the store."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -41,6 +41,8 @@ class Request:
     folders: Sequence[Path] = ()  # those that were named; targets may have been found beneath them
     roots: Collection[str] = ()  # the folders that files are named from
     settings: Mapping[str, Any] = field(default_factory=dict)  # the connection's
+    # What was put in `Harvest.memories` for these origins, in any connection.
+    recall: Callable[[Collection[Origin]], Mapping[Origin, str]] = lambda origins: {}
 
     def origin(self, method: Method, path: Path) -> Origin:
         """Named from the outermost folder ever scanned, so that scanning one file of it renames nothing."""
@@ -65,6 +67,8 @@ class Harvest:
     aliases: list[str] = field(default_factory=list)  # other names of the connection, to bind to it
     dialect: str | None = None  # for a connection that has none yet
     settings: dict[str, Any] = field(default_factory=dict)  # to remember on the connection
+    # For an origin's next reading, outside history: (what was recalled, what to keep).
+    memories: dict[Origin, tuple[str | None, str]] = field(default_factory=dict)
 
     def extend(self, other: "Harvest") -> None:
         self.scripts += other.scripts
@@ -74,6 +78,7 @@ class Harvest:
         self.aliases += other.aliases
         self.dialect = self.dialect or other.dialect
         self.settings |= other.settings
+        self.memories |= other.memories
 
 
 class Source(Protocol):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from headwater.model import PROCESS_KINDS, ColumnName, Declaration, End, ObjectName, settle
+from headwater.model import PROCESS_KINDS, ColumnName, Declaration, End, Kind, ObjectName, settle
 from headwater.sql.flow import Rowset, Stored, UnknownColumns, Value
 from headwater.sql.naming import ABSENT, NamePart, Naming, dotted_parts, object_name
 from headwater.sql.script import Script
@@ -20,6 +20,7 @@ Written = tuple[NamePart, NamePart, NamePart]
 
 _NOT_ON_PATH = frozenset({"", "$user", "pg_catalog", "pg_temp"})
 _OWN_SCHEMA_FIRST = frozenset({"tsql", "oracle", "mysql", "snowflake"})
+_NOT_QUERIED = frozenset({Kind.DASHBOARD, Kind.REPORT})
 _MIGRATION = re.compile(r"(?:.*/)?[Vv]?\d[^/]*")
 
 
@@ -210,7 +211,8 @@ class Namespace:
         near = [
             found
             for found in known
-            if (not database or found.name.key[0].lower() in ("", database))
+            if found.kind not in _NOT_QUERIED
+            and (not database or found.name.key[0].lower() in ("", database))
             and (not schemas or not found.name.key[1] or found.name.key[1].lower() in schemas)
         ]
         on_path = {key for key, _ in self.defaults.schemas}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from headwater.model import Declaration
+from headwater.model import Briefing, Declaration
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,7 @@ class Script:
     name: str = ""  # its relative path; names its process, and the result of a bare SELECT
     database: str = ""  # defaults for names that leave them out, spelled as in SQL
     schema: str = ""
+    briefing: Briefing | None = None
 
 
 class Surroundings(Protocol):

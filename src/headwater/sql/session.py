@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from headwater.model import Declaration, Findings, Kind, ObjectName, Problem, ProblemCode
-from headwater.sql import program
+from headwater.sql import briefed, program
 from headwater.sql.context import Context
 from headwater.sql.flow import CONSTANT, Edge, Evidence, Value
 from headwater.sql.frontend import read_script
@@ -62,8 +62,9 @@ class Session:
         self.activation: Activation | None = None
         self.guards: list[Value] = []  # the conditions and loops around the current step
         self.results_of_file = 0
-        self._own_process = ObjectName.of(script.name or script.id)
-        self._setting = Setting()
+        briefing = script.briefing
+        self._own_process = briefing.process if briefing else ObjectName.of(script.name or script.id)
+        self._setting = Setting(briefing.process if briefing else None)
         self._calling: list[Definition | None] = []
         self._called_statements = 0
         self._named: dict[ObjectName, list[Context]] = {}
@@ -81,9 +82,12 @@ class Session:
         self._run_deferred()
         findings = self.recorder.finish()
         findings.declarations = self.declarations.final()
-        findings.problems += self.declarations.conflicts(findings.declarations)
-        if any(usage.process == self._own_process for usage in findings.usages):
-            findings.declarations.append(Declaration(self._own_process, Kind.SCRIPT))
+        if self.script.briefing:
+            briefed.complete(findings, self.script.briefing, self.namespace)
+        else:
+            findings.problems += self.declarations.conflicts(findings.declarations)
+            if self._own_process and any(usage.process == self._own_process for usage in findings.usages):
+                findings.declarations.append(Declaration(self._own_process, Kind.SCRIPT))
         findings.lookups = self.namespace.lookups
         return findings
 

@@ -122,8 +122,9 @@ class _Encoder:
         reading, findings = self._reading, self._reading.findings
         counts = (findings.statements_seen, findings.statements_understood)
         defaults = (reading.dialect, reading.database, reading.schema)
+        briefing = reading.briefing.dump() if reading.briefing else None
         rows = OriginRows(
-            readings=[ReadingRow(reading.digest, *defaults, reading.engine, *counts, reading.text)],
+            readings=[ReadingRow(reading.digest, *defaults, reading.engine, *counts, reading.text, briefing)],
             declarations=self._declarations(),
             refs=self._references(),
             usages=self._usages(),

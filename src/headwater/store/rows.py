@@ -23,6 +23,7 @@ class ReadingRow(NamedTuple):
     statements_seen: int
     statements_understood: int
     text: str | None
+    briefing: str | None
 
 
 class MentionRow(NamedTuple):

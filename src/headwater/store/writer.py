@@ -22,6 +22,7 @@ from headwater.store.rows import OriginRows, ReferenceRow, load_rows, spellings_
 from headwater.store.tables import (
     assets,
     connections,
+    memories,
     names,
     origins,
     refs,
@@ -52,6 +53,7 @@ class Writer:
         self._db = db
         self._registry = Registry(self.change)
         self._readings: dict[Origin, Reading] = {}
+        self._memories: dict[Origin, str] = {}
         self._rows: dict[int, OriginRows] = {}
         self._suppress: list[tuple[Any, ...]] = []
         self._lift: list[int] = []
@@ -68,6 +70,10 @@ class Writer:
     def apply(self, reading: Reading) -> None:
         """Replace what an origin said with what it says now."""
         self._readings[reading.origin] = reading
+
+    def remember(self, origin: Origin, body: str) -> None:
+        """Keep a source's own record of an origin, for its next reading. It adds no revision."""
+        self._memories[origin] = body
 
     def remove(self, origin_ids: Collection[int]) -> None:
         """Retire all that these origins said."""
@@ -150,7 +156,10 @@ class Writer:
 
     def commit(self) -> None:
         db, change = self._db, self.change
-        origin_ids = self._registry.origin_ids(self._readings)
+        origin_ids = self._registry.origin_ids([*self._readings, *self._memories])
+        if remembered := {origin_ids[origin]: body for origin, body in self._memories.items()}:
+            db.run(memories.delete().where(db.among(memories.c.origin_id, remembered)))
+            db.insert(memories, memories.c.keys(), remembered.items())
         readings = {origin_ids[origin]: reading for origin, reading in self._readings.items()}
         rows = self._rows | encode(change, self._registry, readings)
         new_names = self._registry.save_names()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from sqlglot import exp
 
 from headwater.model import Column, ColumnName, Declaration, Kind, ObjectName, ProblemCode
-from headwater.sql import table_lookup
+from headwater.sql import briefed, table_lookup
 from headwater.sql.context import Context
 from headwater.sql.flow import Rowset
 from headwater.sql.memory import TemporaryTable
@@ -163,6 +163,8 @@ def _from_query(
 def define(node: exp.Expr, shape: Shape, result: Rowset, cx: Context) -> Table:
     """Make an object of a query's result. Columns that the shape already has rename the first ones."""
     listed = [column.name for column in shape.columns]
+    if result.unknown and not listed and cx.session.script.briefing:
+        result = _as_catalogued(node, result, cx)
     if len(listed) > len(result.names) and not result.unknown:
         message = f"{len(listed)} columns are named, but the query gives {len(result.names)}."
         cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, message, node)
@@ -173,6 +175,22 @@ def define(node: exp.Expr, shape: Shape, result: Rowset, cx: Context) -> Table:
     table = declare(node, shape, cx)
     fill(table, shape, result, cx)
     return table
+
+
+def _as_catalogued(node: exp.Expr, result: Rowset, cx: Context) -> Rowset:
+    """With one star over unknown columns, the catalogued columns that nothing else gives come from it."""
+    name = _new_name(node, cx)
+    known = name and briefed.catalogued(name, cx.session.namespace)
+    if not known or len(result.unknown) > 1:
+        return result
+    given = {one.key.lower() for one in result.names} | result.unknown[0].excluded
+    starred = [column.name for column in known.columns if column.name.key.lower() not in given]
+    at, values = result.positions_known, [result.unknown[0].find(one) for one in starred]
+    return Rowset(
+        [*result.names[:at], *starred, *result.names[at:]],
+        [*result.values[:at], *values, *result.values[at:]],
+        result.rows,
+    )
 
 
 def fill(table: Table, shape: Shape, result: Rowset, cx: Context) -> None:

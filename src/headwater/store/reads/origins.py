@@ -4,12 +4,22 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from headwater.model import Action, Method
+from headwater.model import Action, Briefing, Method, Origin
 from headwater.store.database import Condition, columns
 from headwater.store.reads.pinned import ORIGIN_FIELDS, Pinned
 from headwater.store.records import Definition, OriginState, StoredUsage, moment
 from headwater.store.rows import load_declaration
-from headwater.store.tables import bindings, declarations, indexed, lookups, names, origins, readings, usages
+from headwater.store.tables import (
+    bindings,
+    declarations,
+    indexed,
+    lookups,
+    memories,
+    names,
+    origins,
+    readings,
+    usages,
+)
 
 
 class OriginReads(Pinned):
@@ -38,6 +48,29 @@ class OriginReads(Pinned):
             readings.c.text.is_not(None),
         )
         return dict(self.db.rows(query))
+
+    def briefings(self, origin_ids: Collection[int]) -> dict[int, Briefing]:
+        query = sa.select(readings.c.origin_id, readings.c.briefing).where(
+            self.db.among(readings.c.origin_id, origin_ids),
+            self.holds(readings),
+            readings.c.briefing.is_not(None),
+        )
+        return {origin_id: Briefing.load(text) for origin_id, text in self.db.rows(query)}
+
+    def memories(self, wanted: Collection[Origin]) -> dict[Origin, str]:
+        """What sources last remembered of these origins, unless they have been removed since."""
+        homes = {name: self._connection_ids(name) for name in {origin.connection for origin in wanted}}
+        keys = {(n, origin.locator): origin for origin in wanted for n in homes[origin.connection]}
+        query = (
+            sa.select(origins.c.connection_id, origins.c.locator, memories.c.body)
+            .join_from(origins, memories, memories.c.origin_id == origins.c.id)
+            .join(readings, (readings.c.origin_id == origins.c.id) & self.holds(readings))
+            .where(
+                self.db.among(origins.c.connection_id, {key[0] for key in keys}),
+                self.db.among(origins.c.locator, {key[1] for key in keys}),
+            )
+        )
+        return {keys[row[:2]]: row[2] for row in self.db.rows(query) if row[:2] in keys}
 
     def definitions(self, object_id: int) -> list[Definition]:
         """Every declaration of one object."""

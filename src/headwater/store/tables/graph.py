@@ -80,6 +80,9 @@ origins = Table(
     Index("ix_origins_locator", "connection_id", "locator", unique=True),
 )
 
+# What a source keeps of an origin between readings, such as a job's runs. It is not versioned.
+memories = Table("memories", metadata, key_column("origin_id"), text_column("body"))
+
 names = Table(
     "names",
     metadata,
@@ -115,6 +118,7 @@ readings = owned_table(
     number_column("statements_seen"),
     number_column("statements_understood"),
     text_column("text", nullable=True),
+    text_column("briefing", nullable=True),  # JSON
 )
 
 mentions = owned_table(

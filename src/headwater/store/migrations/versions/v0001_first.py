@@ -304,9 +304,16 @@ def _readings() -> None:
         sa.Column("statements_seen", sa.Integer(), nullable=False),
         sa.Column("statements_understood", sa.Integer(), nullable=False),
         sa.Column("text", sa.Text(), nullable=True),
+        sa.Column("briefing", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_readings")),
     )
     op.create_index(op.f("ix_readings_origin_id"), "readings", ["origin_id"])
+    op.create_table(
+        "memories",
+        sa.Column("origin_id", Id, autoincrement=False, nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("origin_id", name=op.f("pk_memories")),
+    )
 
 
 def _refs() -> None:

@@ -1,0 +1,51 @@
+"""The kinds of note that several sources write and the screens show. docs/store.md lists their shapes."""
+
+from enum import StrEnum
+
+from headwater.model.findings import Note
+from headwater.model.names import End
+
+DESCRIPTION = "description"
+TAG = "tag"
+OWNER = "owner"
+CHECK = "check"
+PROFILE = "profile"
+DBT_RESOURCE = "dbt_resource"
+DBT_CODE = "dbt_code"
+
+
+class CheckStatus(StrEnum):
+    PASS = "pass"
+    WARN = "warn"
+    FAIL = "fail"
+    ERROR = "error"  # the check itself could not run
+    SKIPPED = "skipped"
+    UNKNOWN = "unknown"  # defined, with no result yet
+
+
+def description_note(subject: End, text: str) -> Note:
+    return Note(DESCRIPTION, "", {"text": text}, subject)
+
+
+def tag_note(subject: End, name: str) -> Note:
+    return Note(TAG, name, {"name": name}, subject)
+
+
+def owner_note(subject: End, name: str, email: str | None = None) -> Note:
+    return Note(OWNER, name, {"name": name, "email": email}, subject)
+
+
+def check_note(
+    subject: End,
+    key: str,
+    *,
+    name: str,
+    type: str,
+    tool: str,
+    status: CheckStatus,
+    at: str | None = None,
+    failures: int | None = None,
+    message: str | None = None,
+) -> Note:
+    body = {"name": name, "type": type, "tool": tool, "status": status.value}
+    return Note(CHECK, key, {**body, "at": at, "failures": failures, "message": message}, subject)

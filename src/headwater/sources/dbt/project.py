@@ -1,0 +1,100 @@
+"""One project's artifacts as scripts, declarations and notes."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from headwater.model import Declaration, Findings, HeadwaterError, Note, ObjectName, Problem
+from headwater.sources import files
+from headwater.sources.dbt import artifacts, checks, documentation
+from headwater.sources.dbt.manifest import Manifest
+from headwater.sources.dbt.scripts import scripts_of
+from headwater.sql import Script, analyse_scripts
+
+
+def read_project(path: str | Path, dialect: str | None = None) -> "Project":
+    """From a project folder, a target folder or a manifest. `dialect` is for an adapter that we do not know."""
+    return Project(artifacts.locate([files.existing(str(path))])[0], dialect)
+
+
+class Project:
+    def __init__(self, found: artifacts.Artifacts, dialect: str | None = None) -> None:
+        self._artifacts = found
+        with self._reading():
+            self._manifest = manifest = Manifest(found.load("manifest"), found.load("catalog"), dialect)
+            self.name, self.dialect = manifest.name, manifest.dialect
+            self.generated_at = str(manifest.metadata.get("generated_at"))
+            #: One for each model, snapshot, exposure and run hook. `name` is its file in the project.
+            self.scripts: list[Script] = list(scripts_of(manifest))
+            #: Every table, view and dashboard, with the catalog's columns where it has them.
+            self.declarations = self._declarations()
+            self.problems: list[Problem] = []
+
+    def analyse(self, *, sql_decides_columns: bool = False) -> dict[str, Findings]:
+        """Findings by script id. `sql_decides_columns` ignores what a catalog, perhaps old, says of models."""
+        built = {
+            s.briefing.subject for s in self.scripts if s.briefing and sql_decides_columns and _builds(s)
+        }
+        return analyse_scripts(self.scripts, _Catalog([d for d in self.declarations if d.name not in built]))
+
+    def results(self, earlier: checks.Results) -> checks.Results:
+        """The latest verdict on each test, since a run may leave most of them out."""
+        manifest = self._manifest
+        results = {key: result for key, result in earlier.items() if key in manifest.resources}
+        with self._reading():
+            for role, resource_type in (("run-results", "test"), ("sources", "source")):
+                for key, result in checks.results_in(
+                    self._artifacts.load(role), manifest, resource_type
+                ).items():
+                    if key not in results or str(results[key]["at"]) <= str(result["at"]):
+                        results[key] = result
+        return results
+
+    def notes(self, results: checks.Results) -> list[Note]:
+        manifest, notes = self._manifest, list[Note]()
+        with self._reading():
+            for resource in manifest.resources.values():
+                notes += documentation.notes_on(resource, manifest)
+                notes += checks.check_notes(resource, manifest, results)
+        return notes
+
+    def _declarations(self) -> list[Declaration]:
+        """A seed or a model may also be a source; then the one that knows more speaks for both."""
+        best: dict[ObjectName, Declaration] = {}
+        for resource in self._manifest.resources.values():
+            if name := resource.object:
+                new = resource.declaration(name)
+                best[name] = max(best.get(name, new), new, key=lambda one: (one.complete, len(one.metadata)))
+        return list(best.values())
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, TypeError, AttributeError) as error:
+            what = f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
+            manifest = files.spelled(self._artifacts.manifest)
+            raise HeadwaterError(f"{manifest} or a file beside it is not as dbt writes it: {what}") from error
+
+
+def _builds(script: Script) -> bool:
+    subject = script.briefing and script.briefing.subject
+    return subject is not None and ("create table " in script.text or "create view " in script.text)
+
+
+class _Catalog:
+    """The surroundings of a project that is read alone."""
+
+    def __init__(self, declarations: list[Declaration]) -> None:
+        self._by_name: dict[str, list[Declaration]] = {}
+        for declaration in declarations:
+            self._by_name.setdefault(declaration.name.bare, []).append(declaration)
+
+    def declarations(self, names: Collection[str]) -> list[tuple[str, Declaration]]:
+        return [("", found) for name in names for found in self._by_name.get(name, ())]
+
+    def declared_by(self, script_ids: Collection[str]) -> list[tuple[str, Declaration]]:
+        return []
+
+    def dependants(self, names: Collection[str]) -> list[Script]:
+        return []

@@ -1,0 +1,30 @@
+"""JSON documents, with errors that say where the file is wrong."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from headwater.sources import files
+from headwater.sources.text import NOT_TEXT, decode
+
+
+def load(path: Path) -> Any:
+    text = decode(files.read_bytes(path))
+    if text is None:
+        raise files.UnreadableFileError(path, NOT_TEXT)
+    if not text or text.isspace():
+        raise files.UnreadableFileError(path, "it is empty")
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise files.UnreadableFileError(path, why_not_json(error)) from None
+
+
+def why_not_json(error: ValueError | RecursionError) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return (
+            "its JSON is nested too deeply" if isinstance(error, RecursionError) else "it is not valid JSON"
+        )
+    if error.msg.startswith("Unterminated") or len(error.doc[error.pos :].strip()) < len("false"):
+        return "its JSON is cut off"
+    return f"its JSON is not valid at line {error.lineno}, column {error.colno}"
