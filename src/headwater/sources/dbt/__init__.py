@@ -41,13 +41,16 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
     by_digest = {state.digest: name for name, states in known.items() for state in states.values()}
     result, built = Harvest(), []
     for path in map(Path, targets):
+        unbuilt = request.origin(Method.DBT, path)
         if path.is_dir() and request.folder_of(path) not in (None, path) and not artifacts.has_manifest(path):
             problem = Problem(ProblemCode.NOT_COMPILED, artifacts.no_manifest(path))
-            result.readings.append(Reading(request.origin(Method.DBT, path), Findings(problems=[problem])))
+            result.readings.append(Reading(unbuilt, Findings(problems=[problem])))
         else:
             built.append(path)
+            result.removed += [unbuilt] if unbuilt.locator in request.known else []
     found = {one.digest(): one for one in artifacts.locate(built)}
-    if found.keys() <= by_digest.keys() and not request.dialect:
+    dialects = {None, *(state.dialect for states in known.values() for state in states.values())}
+    if found.keys() <= by_digest.keys() and request.dialect in dialects:
         result.unchanged += [state.origin for digest in found for state in known[by_digest[digest]].values()]
         return result
     versions: dict[str, list[tuple[Project, Artifacts, str]]] = defaultdict(list)

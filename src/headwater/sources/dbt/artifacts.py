@@ -108,7 +108,8 @@ def locate(paths: Iterable[Path]) -> list[Artifacts]:
     for manifest in manifests:
         others = {role: path for role, path in _usual_files(manifest.parent).items() if role != "manifest"}
         for role, found in named.items():
-            others |= {role: path for path in found if len(manifests) == 1 or path.parent == manifest.parent}
+            if beside := [path for path in found if len(manifests) == 1 or path.parent == manifest.parent]:
+                others[role] = beside[-1]
         result.append(Artifacts(manifest, others))
     return result
 

@@ -13,7 +13,7 @@ from headwater.sql import Script, analyse_scripts
 
 
 def read_project(path: str | Path, dialect: str | None = None) -> "Project":
-    """From a project folder, a target folder or a manifest. `dialect` is for an adapter that we do not know."""
+    """From a project folder, a target folder or a manifest. `dialect` is for an unknown adapter."""
     return Project(artifacts.locate([files.existing(str(path))])[0], dialect)
 
 
@@ -31,7 +31,7 @@ class Project:
             self.problems: list[Problem] = []
 
     def analyse(self, *, sql_decides_columns: bool = False) -> dict[str, Findings]:
-        """Findings by script id. `sql_decides_columns` ignores what a catalog, perhaps old, says of models."""
+        """Findings by script id. `sql_decides_columns` ignores the catalog, which may be old, for models."""
         built = {
             s.briefing.subject for s in self.scripts if s.briefing and sql_decides_columns and _builds(s)
         }

@@ -42,6 +42,7 @@ _COLUMNS = {
     "strtok_split_to_table": "seq index value",
     "openjson": "key value type",
     "numbers": "number",
+    "range": "",
 }
 _ORDINALS = frozenset({"seq", "index"})
 _FILE_READERS = frozenset({
@@ -111,7 +112,7 @@ def _name(function: exp.Expr) -> str:
     if isinstance(function, exp.Dot):
         function = function.expression
     if isinstance(function, exp.GenerateSeries):
-        return "generate_series"
+        return "range" if function.args.get("is_end_exclusive") else "generate_series"
     if isinstance(function, exp.Anonymous) or not isinstance(function, exp.Func):
         return function.name.lower()
     return "openjson" if isinstance(function, exp.OpenJSON) else function.sql_name().lower()

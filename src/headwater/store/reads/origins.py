@@ -31,6 +31,12 @@ class OriginReads(Pinned):
             conditions.append(origins.c.method == method.value)
         return self._origins(*conditions)
 
+    def origin_connections(self, origin_ids: Collection[int]) -> dict[int, str]:
+        query = sa.select(origins.c.id, origins.c.connection_id).where(
+            self.db.among(origins.c.id, origin_ids)
+        )
+        return {origin_id: self._connections[n].name for origin_id, n in self.db.rows(query)}
+
     def dependants(self, connection: str, bare_names: Collection[str]) -> list[OriginState]:
         """The origins with stored SQL that looked up any of these names."""
         asked = self.db.among(lookups.c.bare, set(map(indexed, bare_names)))
