@@ -212,6 +212,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/dbt/resources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Dbt Resources
+         * @description Models first and tests last, each by name.
+         */
+        get: operations["list_dbt_resources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dbt/resources/{unique_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Dbt Resource
+         * @description With its SQL, columns, parents and children.
+         */
+        get: operations["get_dbt_resource"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage/graph": {
         parameters: {
             query?: never;
@@ -315,7 +355,7 @@ export interface paths {
         put?: never;
         /**
          * Create Edge
-         * @description 409 if one of this type was already drawn between these nodes. One that a scan found gains a second origin.
+         * @description 409 if it was already drawn. One that a scan found gains a second origin.
          */
         post: operations["create_edge"];
         delete?: never;
@@ -414,12 +454,149 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /**
+         * CheckStatus
+         * @enum {string}
+         */
+        CheckStatus: "pass" | "warn" | "fail" | "error" | "skipped" | "unknown";
         /** ColumnMapping */
         ColumnMapping: {
             /** Source */
             source: string;
             /** Target */
             target: string;
+        };
+        /** DbtColumn */
+        DbtColumn: {
+            /** Name */
+            name: string;
+            /** Data Type */
+            data_type: string | null;
+            /** Description */
+            description: string | null;
+            /** Tags */
+            tags: string[];
+            /**
+             * Asset Id
+             * @description Null when it is documented, but not known to exist
+             */
+            asset_id: number | null;
+        };
+        /** DbtMatch */
+        DbtMatch: {
+            /** Id */
+            id: number;
+            kind: components["schemas"]["Kind"];
+            /** Object */
+            object: string;
+            /** Column */
+            column: string | null;
+        };
+        /** DbtResource */
+        DbtResource: {
+            /** Unique Id */
+            unique_id: string;
+            /** Connection */
+            connection: string;
+            /** Name */
+            name: string;
+            /**
+             * Resource Type
+             * @description model, snapshot, seed, source, exposure, test, metric, …
+             */
+            resource_type: string;
+            /** Project */
+            project: string;
+            /** Package */
+            package: string | null;
+            /** Path */
+            path: string;
+            /** Materialized */
+            materialized: string | null;
+            /** Version */
+            version: string | null;
+            /** Description */
+            description: string | null;
+            /** Tags */
+            tags: string[];
+            /** Owners */
+            owners: string[];
+            /**
+             * Assets
+             * @description What it builds or tests; none for an ephemeral model
+             */
+            assets: components["schemas"]["DbtMatch"][];
+        };
+        /** DbtResourceDetails */
+        DbtResourceDetails: {
+            /** Unique Id */
+            unique_id: string;
+            /** Connection */
+            connection: string;
+            /** Name */
+            name: string;
+            /**
+             * Resource Type
+             * @description model, snapshot, seed, source, exposure, test, metric, …
+             */
+            resource_type: string;
+            /** Project */
+            project: string;
+            /** Package */
+            package: string | null;
+            /** Path */
+            path: string;
+            /** Materialized */
+            materialized: string | null;
+            /** Version */
+            version: string | null;
+            /** Description */
+            description: string | null;
+            /** Tags */
+            tags: string[];
+            /** Owners */
+            owners: string[];
+            /**
+             * Assets
+             * @description What it builds or tests; none for an ephemeral model
+             */
+            assets: components["schemas"]["DbtMatch"][];
+            /** Sql */
+            sql: string | null;
+            /** Compiled Sql */
+            compiled_sql: string | null;
+            /** @description Of a test, or of a source's freshness check */
+            result: components["schemas"]["DbtResult"] | null;
+            /** Columns */
+            columns: components["schemas"]["DbtColumn"][];
+            /** Parents */
+            parents: components["schemas"]["DbtResource"][];
+            /** Children */
+            children: components["schemas"]["DbtResource"][];
+        };
+        /** DbtResources */
+        DbtResources: {
+            /** Items */
+            items: components["schemas"]["DbtResource"][];
+            /** Total */
+            total: number;
+            /**
+             * Counts
+             * @description By resource type, whichever type was asked for
+             */
+            counts: {
+                [key: string]: number;
+            };
+        };
+        /** DbtResult */
+        DbtResult: {
+            status: components["schemas"]["CheckStatus"];
+            /** At */
+            at: string | null;
+            /** Failures */
+            failures: number | null;
+            /** Message */
+            message: string | null;
         };
         /** Doubt */
         Doubt: {
@@ -1417,6 +1594,81 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_dbt_resources: {
+        parameters: {
+            query?: {
+                /** @description Words of an id, a path or a tag */
+                q?: string;
+                /** @description Only those that match this object or column */
+                asset_id?: number | null;
+                resource_type?: string | null;
+                connection?: string | null;
+                limit?: number;
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DbtResources"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_dbt_resource: {
+        parameters: {
+            query?: {
+                connection?: string | null;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                unique_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DbtResourceDetails"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */
