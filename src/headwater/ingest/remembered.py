@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from headwater.sources import Request, files
-from headwater.sources.addresses import public_url
+from headwater.sources.addresses import address, local
 from headwater.store import Store
 
 
@@ -21,19 +21,22 @@ def sources_of(settings: Mapping[str, Any]) -> list[Remembered]:
 def with_targets(store: Store, request: Request, targets: Sequence[str], kind: str | None) -> dict[str, Any]:
     """The settings that remember these targets too. A URL replaces any other for the same database."""
     sources = {_place(source.target): source for source in sources_of(request.settings)}
-    for target in targets:
+    for target in map(local, targets):
         if "://" not in target:
             source = Remembered(files.spelled(files.existing(target)), kind)
-        elif (public := public_url(target)) == target:
+        elif not (url := address(target)).secrets:
             source = Remembered(target)
         else:
             from headwater.ingest.sealing import seal
 
-            source = Remembered(public, None, seal(store, target))
+            source = Remembered(url.public, None, seal(store, target))
         sources[_place(source.target)] = source
     return {"sources": [source._asdict() for source in sources.values()]}
 
 
 def _place(target: str) -> str:
-    _, separator, rest = target.partition("://")
-    return rest.partition("?")[0].rpartition("@")[2] if separator else target
+    """A connection is one system, so its database is the same under any host name."""
+    if "://" not in target:
+        return target
+    url = address(target)
+    return f"://{url.database or url.options.get('dbname') or url.hosts}"

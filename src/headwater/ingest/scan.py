@@ -7,16 +7,18 @@ from functools import partial
 from headwater.ingest import remembered
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.authors import local_user
+from headwater.ingest.dropped import with_dropped
 from headwater.ingest.surroundings import resolve
 from headwater.ingest.targets import shown, sort_targets
 from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin, Reading
-from headwater.sources import Harvest, Request, Source, dbt, files, sql_files
+from headwater.sources import Harvest, Request, Source, databases, dbt, files, sql_files
 from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
 from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
 
 # By the name that `--as` takes. The first that accepts a target reads it, so the most general comes last.
 SOURCES: dict[str, Source] = {
+    "database": databases,
     "dbt": dbt,
     "sql": sql_files,
 }
@@ -169,14 +171,16 @@ def publish(
             # Another writer changed what this SQL resolves against. Under the lock, none can again.
             readings = resolve(writer.before, connection, harvest, jobs=jobs, progress=progress)
         dialect = dialect or (current and current.dialect) or harvest.dialect
-        writer.configure(connection, dialect=dialect, aliases=harvest.aliases, settings=harvest.settings)
+        taken = {alias for other in writer.before.connections() for alias in other.aliases}
+        aliases = [*harvest.aliases, *(one for one in harvest.addresses if one not in taken)]
+        writer.configure(connection, dialect=dialect, aliases=aliases, settings=harvest.settings)
         ids = {state.origin.locator: state.id for state in writer.before.origins(connection)}
         writer.remove([ids[origin.locator] for origin in harvest.removed if origin.locator in ids])
         writer.mark_seen([ids[origin.locator] for origin in harvest.unchanged if origin.locator in ids])
         for origin, (_, body) in harvest.memories.items():
             writer.remember(origin, body)
         for reading in readings:
-            writer.apply(_narrowed(reading, current, harvest))
+            writer.apply(_narrowed(with_dropped(writer.before, reading), current, harvest))
     return writer.revision
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from headwater.model import HeadwaterError, Method, Origin
 from headwater.sources import FolderSource, Harvest, Request, Source, files
+from headwater.sources.addresses import local
 from headwater.sources.patterns import Patterns
 
 # What these files said goes when they do. Logs and events tell of the past, which outlives them.
@@ -63,7 +64,7 @@ def sort_targets(
     if not targets:
         raise HeadwaterError("name a file or folder to scan")
     found = Targets(sources, forced)
-    for target in targets:
+    for target in map(local, targets):
         if "://" in target:
             if (name := _reader(target, sources)) is None:
                 raise HeadwaterError(f"cannot read {shown(target)} addresses")

@@ -46,5 +46,6 @@ class Reading:
     engine: int = 0  # the version that analysed `text`
     same_as: Collection[tuple[ObjectName, ObjectName]] = ()  # (another name, the one to show): symlinks
     gone: Collection[ObjectName] = ()  # dropped, says their live database; holds until declared again
+    exhaustive: bool = False  # it lists all that its database holds, so what it stops listing is gone
     accumulate: bool = False  # add to what the origin said before, as a log does
     briefing: Briefing | None = None  # kept with `text`

@@ -65,6 +65,7 @@ class Harvest:
     unchanged: list[Origin] = field(default_factory=list)
     removed: list[Origin] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)  # other names of the connection, to bind to it
+    addresses: list[str] = field(default_factory=list)  # aliases too, unless another connection has them
     dialect: str | None = None  # for a connection that has none yet
     settings: dict[str, Any] = field(default_factory=dict)  # to remember on the connection
     # For an origin's next reading, outside history: (what was recalled, what to keep).
@@ -76,6 +77,7 @@ class Harvest:
         self.unchanged += other.unchanged
         self.removed += other.removed
         self.aliases += other.aliases
+        self.addresses += other.addresses
         self.dialect = self.dialect or other.dialect
         self.settings |= other.settings
         self.memories |= other.memories

@@ -3,10 +3,12 @@
 import gzip
 import hashlib
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from headwater.model import HeadwaterError
@@ -62,6 +64,18 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         raise UnreadableFileError(path, "its gzip data is cut off or damaged") from None
     except OSError as error:
         raise UnreadableFileError(path, error.strerror or str(error)) from None
+
+
+@contextmanager
+def uncompressed(path: Path) -> Iterator[Path]:
+    """For libraries that open a file themselves: the file, or a decompressed copy for the block."""
+    with TemporaryDirectory(prefix="headwater-") as folder:
+        with opened(path) as stream:
+            if isinstance(stream, gzip.GzipFile):
+                path = Path(folder, "uncompressed")
+                with path.open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        yield path
 
 
 def read_bytes(path: Path) -> bytes:

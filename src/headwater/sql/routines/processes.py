@@ -47,7 +47,11 @@ def _name(step: Trigger | Task, cx: Context) -> ObjectName:
     if isinstance(step, Trigger) and step.table is not None and not schema[0]:
         database, schema, table = namespace.written(step.table)
         if cx.naming.dialect == "postgres":  # here a trigger's name is only unique on its table
-            taken = cx.session.declarations.own(namespace.qualify((database, schema, name)), process=True)
+            plain = namespace.qualify((database, schema, name))
+            taken = cx.session.declarations.own(plain, process=True) or any(
+                other.name == plain and other.kind is Kind.FUNCTION
+                for _, other in namespace.foreign(plain.bare)
+            )
             name = (f"{table[0]}.{name[0]}", f"{table[1]}.{name[1]}") if taken else name
     return namespace.qualify((database, schema, name))
 
