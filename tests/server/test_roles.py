@@ -19,6 +19,13 @@ EXCEPTIONS = {
     "POST /api/v1/links/redeem": ANYONE,
     "GET /api/v1/session": SIGNED_IN,
     "DELETE /api/v1/session": SIGNED_IN,
+    "PUT /api/v1/session/password": "viewer",
+    "POST /api/v1/tokens": "viewer",
+    "DELETE /api/v1/tokens/{token_id}": "viewer",
+    "GET /api/v1/users": "admin",
+    "GET /api/v1/audit": "admin",
+    "POST /api/v1/runs": "data_manager",
+    "POST /api/v1/scans": "ingest",
 }
 
 ROUTES = {

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
@@ -17,7 +18,7 @@ from headwater.store.accounts_tokens import create_token
 @contextmanager
 def serving(store, **settings):
     """Yields the server's URL."""
-    server = Server(store, Settings(**settings), "127.0.0.1", listen("127.0.0.1", 0))
+    server = Server(store, Settings(**{"daily_at": "off", **settings}), "127.0.0.1", listen("127.0.0.1", 0))
     thread = Thread(target=server.run, daemon=True)
     thread.start()
     try:
@@ -42,6 +43,22 @@ def token_for(store, role, name=None):
 def client_as(store, role, **settings):
     with serving(store, **settings) as url, api_client(url, token_for(store, role)) as client:
         yield client
+
+
+def eventually(ask, seconds=90):
+    """The first true answer."""
+    deadline = time.monotonic() + seconds
+    while not (answer := ask()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return answer
+
+
+def finished(client, started):
+    """The run that a request started, once it is over."""
+    assert started.status_code == 202, started.text
+    path = f"/runs/{started.json()['id']}"
+    return eventually(lambda: (run := client.get(path).json())["finished_at"] and run)
 
 
 @contextmanager

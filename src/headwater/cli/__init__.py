@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from headwater.cli import asking, history, reading, serving
+from headwater.cli import accounts, asking, history, jobs, reading, serving
 from headwater.cli.terminal import warn
 from headwater.model import HeadwaterError
 
@@ -19,6 +19,8 @@ app.add_typer(reading.app)
 app.add_typer(asking.app)
 app.add_typer(history.app)
 app.add_typer(serving.app)
+app.add_typer(accounts.app)
+app.add_typer(jobs.app)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,6 +1,7 @@
 """Commands that read SQL and other inputs."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from typing import Annotated
@@ -11,7 +12,7 @@ from headwater import open_store
 from headwater.cli.listing import Document, process_lines, relations_by_target, warn_of
 from headwater.cli.options import Database, Db, Jobs, Json, Schema, Strict
 from headwater.cli.terminal import count, progress_bar, show, show_json, styled, warn
-from headwater.model import DEFAULT_CONNECTION
+from headwater.model import DEFAULT_CONNECTION, HeadwaterError
 
 app = typer.Typer()
 
@@ -66,12 +67,19 @@ def scan(
     ] = None,
     strict: Strict = False,
     jobs: Jobs = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send the files to this server, with HEADWATER_TOKEN.")
+    ] = None,
+    root: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --server, the name that it knows the folder by.")
+    ] = None,
     db: Db = None,
     json: Json = False,
 ) -> None:
     """Read files, folders and databases into the store. Scanning again stores only what changed."""
     _collect_garbage_rarely()
     from headwater.ingest import scan as scanning
+    from headwater.ingest.uploads import Options
     from headwater.lineage.documents import scan_document
     from headwater.sources import DialectNeededError
     from headwater.sql import dialect_name
@@ -80,22 +88,31 @@ def scan(
     scanning.check_targets(paths, kind)
     dialect = None if dialect is None else dialect_name(dialect)
 
+    if server is not None and db is not None:
+        raise HeadwaterError("give either --server or --db; a server writes to its own store")
+    if server is None and root is not None:
+        raise HeadwaterError("--root goes with --server")
+
     def run(dialect: str | None) -> Document:
-        with progress_bar() as progress, open_store(db) as store:
-            summary = scanning.scan(
-                store,
-                paths,
-                connection=connection,
-                dialect=dialect,
-                database=database,
-                schema=schema,
-                kind=kind,
-                include=include,
-                exclude=exclude,
-                jobs=jobs,
-                progress=progress,
-            )
-        return scan_document(summary)
+        options: Options = {
+            "dialect": dialect,
+            "database": database,
+            "schema": schema,
+            "kind": kind,
+            "include": include,
+            "exclude": exclude,
+        }
+        with progress_bar() as progress:
+            if server is not None:
+                from headwater.ingest.sending import scan_through
+
+                token = os.environ.get("HEADWATER_TOKEN", "").strip()
+                return scan_through(server, token, paths, connection, options, root=root, progress=progress)
+            with open_store(db) as store:
+                found = scanning.scan(
+                    store, paths, connection=connection, **options, jobs=jobs, progress=progress
+                )
+        return scan_document(found)
 
     try:
         summary = run(dialect)
@@ -122,7 +139,7 @@ def _understood(understood: int, seen: int) -> str:
 
 def _summary_lines(summary: Document) -> Iterator[str]:
     inputs = (f"{summary[f'inputs_{state}']:,} {state}" for state in ("read", "unchanged", "removed"))
-    problems = len(summary["problems"])
+    problems = summary.get("problem_count", len(summary["problems"]))
     outcome = f"Stored as revision {summary['revision']}" if summary["revision"] else "Nothing changed"
     yield styled(f"{outcome} in connection {summary['connection']}.", bold=True)
     yield f"  Inputs      {', '.join(text for text in inputs if not text.startswith('0'))}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from headwater.ingest import scan as scanning
 from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.folders import ANYWHERE, Folders
 from headwater.ingest.remembered import Remembered, sources_of
 from headwater.ingest.scan import ScanSummary
 from headwater.ingest.sealing import unseal
@@ -22,10 +23,12 @@ def connect(
     return scanning.scan(store, [url.strip()], connection=connection, author=author, progress=progress)
 
 
-def detect(store: Store, connection: str, *, author: str, progress: Progress = quiet) -> ScanSummary:
+def detect(
+    store: Store, connection: str, *, author: str, folders: Folders = ANYWHERE, progress: Progress = quiet
+) -> ScanSummary:
     """Read a connection's remembered sources again, as one revision. If one fails, nothing changes.
 
-    A path that is not on this machine is passed over, and keeps its lineage.
+    A path that is not on this machine, or not in `folders`, is passed over, and keeps its lineage.
     """
     with store.read() as snapshot:
         found = snapshot.connection(connection)
@@ -33,7 +36,9 @@ def detect(store: Store, connection: str, *, author: str, progress: Progress = q
             raise NotFoundError(f"there is no connection named {connection}")
         request = scanning.request_for(snapshot, found.name)
     by_kind: dict[str | None, list[str]] = defaultdict(list)
-    for source in detectable(found):
+    for source in detectable(found, folders):
+        if "://" not in source.target:
+            folders.check_links(source.target)
         by_kind[source.kind].append(unseal(store, source.sealed) if source.sealed else source.target)
     if not by_kind:
         raise HeadwaterError(f"{found.name} has no database, folder or file that can be read again from here")
@@ -47,8 +52,10 @@ def detect(store: Store, connection: str, *, author: str, progress: Progress = q
     )
 
 
-def detectable(connection: Connection) -> list[Remembered]:
+def detectable(connection: Connection, folders: Folders = ANYWHERE) -> list[Remembered]:
     """The sources that `detect` would read. Their `target` holds no password."""
     return [
-        one for one in sources_of(connection.settings) if "://" in one.target or Path(one.target).exists()
+        one
+        for one in sources_of(connection.settings)
+        if folders.allows(one.target) and ("://" in one.target or Path(one.target).exists())
     ]

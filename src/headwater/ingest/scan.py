@@ -66,8 +66,7 @@ def scan(
     """
     dialect = None if dialect is None else dialect_name(dialect)
     progress("Reading", 0, None)
-    given = {"include": include, "exclude": exclude}
-    patterns = {name: [one for one in listed if one] for name, listed in given.items() if listed is not None}
+    patterns = given_patterns(include, exclude)
     with store.read() as snapshot:
         request = request_for(snapshot, connection, patterns)
     request = replace(request, dialect=dialect, database=database, schema=schema)
@@ -83,6 +82,11 @@ def scan(
         jobs=jobs,
         progress=progress,
     )
+
+
+def given_patterns(include: Sequence[str] | None, exclude: Sequence[str] | None) -> dict[str, list[str]]:
+    given = {"include": include, "exclude": exclude}
+    return {name: [one for one in listed if one] for name, listed in given.items() if listed is not None}
 
 
 def request_for(snapshot: Snapshot, connection: str, patterns: dict[str, list[str]] | None = None) -> Request:
@@ -102,7 +106,7 @@ def request_for(snapshot: Snapshot, connection: str, patterns: dict[str, list[st
 def gather(store: Store, targets: Sequence[str], kind: str | None, request: Request) -> Harvest:
     """What the targets say now. A store that lies in a scanned folder is not one of its inputs."""
     own = store.engine.url.database if store.engine.dialect.name == "sqlite" else None
-    found = sort_targets(targets, _sources(kind), forced=kind is not None, request=request, own_store=own)
+    found = sort_targets(targets, sources_for(kind), forced=kind is not None, request=request, own_store=own)
     return found.harvest(replace(request, recall=partial(recall, store)))
 
 
@@ -113,13 +117,13 @@ def recall(store: Store, origins: Collection[Origin]) -> dict[Origin, str]:
 
 def check_targets(targets: Sequence[str], kind: str | None) -> None:
     """Refuse what no source would read. It needs no store, so a mistyped path creates none."""
-    sources = _sources(kind)
+    sources = sources_for(kind)
     for target in targets:
         if "://" in target or not files.existing(target).is_dir():
             sort_targets([target], sources, forced=kind is not None)
 
 
-def _sources(kind: str | None) -> dict[str, Source]:
+def sources_for(kind: str | None) -> dict[str, Source]:
     if kind is not None and kind.lower() not in SOURCES:
         raise HeadwaterError(f"unknown kind of input {kind}; --as takes {', '.join(sorted(SOURCES))}")
     return SOURCES if kind is None else {kind.lower(): SOURCES[kind.lower()]}

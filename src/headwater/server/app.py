@@ -1,8 +1,13 @@
 """Puts the application together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
+from headwater.jobs.runner import Runner
+from headwater.jobs.schedule import Schedule, Scheduler
 from headwater.server.errors import handle_errors
 from headwater.server.guard import Guard
 from headwater.server.openapi import Api
@@ -19,9 +24,20 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.state.settings = settings
     app.state.sessions = Sessions(store)
     app.state.throttle = Throttle(store)
+    app.state.runner = Runner(store, settings.folders)
+    app.state.scheduler = Scheduler(
+        store, app.state.runner, Schedule.parse(settings.daily_at, settings.time_zone)
+    )
+    app.router.lifespan_context = _background_work
     handle_errors(app)
     serve_web_app(app)
     # The last one added runs first.
     app.add_middleware(GZipMiddleware, minimum_size=2048, compresslevel=4)
     app.add_middleware(Guard, settings=settings)
     return app
+
+
+@asynccontextmanager
+async def _background_work(app: FastAPI) -> AsyncIterator[None]:
+    with closing(app.state.runner), app.state.scheduler.watching():
+        yield

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from headwater.jobs.runner import Runner
+from headwater.jobs.schedule import Scheduler
 from headwater.server.settings import Settings
 from headwater.store import Store
 from headwater.store.accounts_sessions import Sessions
@@ -30,6 +32,18 @@ async def _throttle(request: Request) -> Throttle:
     return throttle
 
 
+async def _runner(request: Request) -> Runner:
+    runner: Runner = request.app.state.runner
+    return runner
+
+
+async def _scheduler(request: Request) -> Scheduler:
+    scheduler: Scheduler = request.app.state.scheduler
+    return scheduler
+
+
+RunnerDep = Annotated[Runner, Depends(_runner)]
+SchedulerDep = Annotated[Scheduler, Depends(_scheduler)]
 ThrottleDep = Annotated[Throttle, Depends(_throttle)]
 SessionsDep = Annotated[Sessions, Depends(_sessions)]
 StoreDep = Annotated[Store, Depends(_store)]

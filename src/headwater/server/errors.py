@@ -52,6 +52,10 @@ def handle_errors(app: FastAPI) -> None:
         message = str(error)
         return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), message[:1].upper() + message[1:])
 
+    @app.exception_handler(UnicodeEncodeError)
+    async def not_text(_: Request, __: UnicodeEncodeError) -> JSONResponse:
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "The request holds half of a surrogate pair.")
+
     @app.exception_handler(ThrottledError)
     async def throttled(_: Request, error: ThrottledError) -> JSONResponse:
         return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error), {"Retry-After": str(error.seconds)})

@@ -4,6 +4,9 @@ from headwater.server.settings import Settings
 
 MIB = 2**20
 MAX_BODY_BYTES = MIB
+MAX_FORM_PARTS = 10_000
+MAX_UPLOADED_FILES = 100_000  # with those in archives
+MAX_PATH_PARTS = 100
 
 
 def larger_bodies(settings: Settings) -> dict[str, int]:
@@ -14,3 +17,7 @@ def larger_bodies(settings: Settings) -> dict[str, int]:
     return {
         "/api/v1/scans": settings.upload_mb * MIB,
     }
+
+
+def most_decompressed(settings: Settings) -> int:
+    return 4 * settings.upload_mb * MIB

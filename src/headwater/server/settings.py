@@ -1,8 +1,11 @@
 """The server's settings, each from the environment variable HEADWATER_<NAME>."""
 
+from pathlib import Path
+
 from pydantic import Field, HttpUrl, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from headwater.ingest.folders import Folders
 from headwater.model.problems import HeadwaterError
 
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -21,6 +24,16 @@ class Settings(BaseSettings):
     edit_rate: int = Field(default=20, ge=1)
     # The largest upload, in MiB. Decompressed, it may be four times that.
     upload_mb: int = Field(default=256, ge=1)
+    # The folders beneath which the server reads local paths, separated by commas. By default it reads none.
+    source_folders: str = ""
+    # When the daily job runs, until an admin sets it in Batch Manager; `off` is never.
+    daily_at: str = "02:00"
+    time_zone: str = "UTC"
+
+    @property
+    def folders(self) -> Folders:
+        named = (name.strip() for name in self.source_folders.split(","))
+        return Folders(tuple(Path(name).expanduser().resolve() for name in named if name))
 
     @property
     def host_names(self) -> frozenset[str]:

@@ -14,7 +14,7 @@ from pwdlib import PasswordHash
 from sqlalchemy.exc import IntegrityError
 
 from headwater.model import HeadwaterError
-from headwater.store import DuplicateError, NotFoundError, Store
+from headwater.store import DuplicateError, NotFoundError, Store, audit
 from headwater.store.database import Database, connect
 from headwater.store.tables.accounts import users
 
@@ -102,15 +102,18 @@ def insert_user(db: Database, name: str, role: Role, password_hash: str | None, 
     }
     try:
         insert = users.insert().values(**row, password_hash=password_hash, stamp=secrets.token_hex(16))
-        return User(db.value(insert.returning(users.c.id)), name, role)
+        user = User(db.value(insert.returning(users.c.id)), name, role)
     except IntegrityError:
         raise DuplicateError(f"there is already a user named {name!r}") from None
+    audit.record(db, author, f"add the user {name} as {role}")
+    return user
 
 
 def replace_password(db: Database, user: User, password_hash: str) -> None:
     """The new stamp ends every session that was begun with the old password."""
     change = {"password_hash": password_hash, "stamp": secrets.token_hex(16)}
     db.run(users.update().where(users.c.id == user.id).values(change))
+    audit.record(db, user.name, "choose a new password")
 
 
 def an_admin_can_sign_in(db: Database) -> bool:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
-from headwater.store import NotFoundError, Store, accounts
+from headwater.store import NotFoundError, Store, accounts, audit
 from headwater.store.accounts import Role, User
 from headwater.store.accounts_tokens import digest_of, new_secret
 from headwater.store.database import Database, connect
@@ -36,8 +36,9 @@ def first_admin_link(store: Store) -> str | None:
         return None if accounts.an_admin_can_sign_in(db) else _issue(db, Purpose.FIRST_ADMIN, None)
 
 
-def link_for(store: Store, user: User, purpose: Purpose) -> str:
+def link_for(store: Store, user: User, purpose: Purpose, *, author: str = "") -> str:
     with connect(store.engine) as db:
+        audit.record(db, author, f"make a one-time link for {user.name}")
         return _issue(db, purpose, user.id)
 
 

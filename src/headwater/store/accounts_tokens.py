@@ -9,9 +9,9 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from headwater.model import HeadwaterError
-from headwater.store import NotFoundError, Store
+from headwater.store import NotFoundError, Store, audit
 from headwater.store.accounts import User, user_where
-from headwater.store.database import connect
+from headwater.store.database import connect, holding
 from headwater.store.records import moment
 from headwater.store.tables.accounts import api_tokens, users
 
@@ -54,21 +54,25 @@ def issue_token(store: Store, user: User, label: str, *, author: str) -> tuple[i
         token_id = db.value(
             api_tokens.insert().values(digest=digest_of(secret), **row).returning(api_tokens.c.id)
         )
+        audit.record(db, author, f"create token {token_id} for {user.name}")
         db.connection.commit()
     return token_id, secret
 
 
-def list_tokens(store: Store, owner: User | None = None) -> list[Token]:
-    """Newest first."""
+def list_tokens(
+    store: Store, owner: User | None = None, *, text: str = "", limit: int | None = None, offset: int = 0
+) -> tuple[list[Token], int]:
+    """A page, newest first, and how many there are."""
     query = sa.select(api_tokens, users.c.name).join(users, users.c.id == api_tokens.c.user_id)
+    query = query.where(holding(text, api_tokens.c.label, users.c.name))
     if owner is not None:
         query = query.where(users.c.id == owner.id)
     with connect(store.engine) as db:
-        rows = db.rows(query.order_by(api_tokens.c.id.desc()))
-    return [Token(r.id, r.user_id, r.name, r.label, r.created_by, moment(r.created_at)) for r in rows]
+        rows, total = db.page(query.order_by(api_tokens.c.id.desc()), limit, offset)
+    return [Token(r.id, r.user_id, r.name, r.label, r.created_by, moment(r.created_at)) for r in rows], total
 
 
-def revoke_token(store: Store, token_id: int, owner: User | None = None) -> None:
+def revoke_token(store: Store, token_id: int, owner: User | None = None, *, author: str) -> None:
     """With an owner, another user's token is as good as unknown."""
     delete = api_tokens.delete().where(api_tokens.c.id == token_id)
     if owner is not None:
@@ -76,6 +80,7 @@ def revoke_token(store: Store, token_id: int, owner: User | None = None) -> None
     with connect(store.engine) as db:
         if db.connection.execute(delete).rowcount == 0:
             raise NotFoundError(f"there is no token {token_id}")
+        audit.record(db, author, f"revoke token {token_id}")
         db.connection.commit()
 
 

@@ -113,6 +113,11 @@ class Database:
     def value(self, query: sa.Executable) -> Any:
         return self.connection.execute(query).scalar()
 
+    def page(self, query: sa.Select[Any], limit: int | None, offset: int) -> tuple[Sequence[Any], int]:
+        """Some of an ordered query's rows, and how many it has."""
+        total = self.value(sa.select(sa.func.count()).select_from(query.order_by(None).subquery()))
+        return self.rows(query.limit(limit).offset(offset)), total
+
     def among(self, column: sa.ColumnElement[Any], values: Collection[Any]) -> Condition:
         """`column IN values` with one parameter, however many values there are."""
         if self.is_sqlite:
@@ -147,6 +152,12 @@ class Database:
 
 def columns(table: sa.Table, names: Iterable[str]) -> list[sa.Column[Any]]:
     return [table.c[name] for name in names]
+
+
+def holding(text: str, *fields: sa.ColumnElement[Any]) -> Condition:
+    """The rows in which each word of a text is in one of the fields, in any case."""
+    words = (sa.or_(*(field.icontains(word, autoescape=True) for field in fields)) for word in text.split())
+    return sa.and_(sa.true(), *words)
 
 
 def live(table: sa.FromClause, revision: int | None = None) -> Condition:

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from headwater.model import Method, Origin, OriginType, Reading
-from headwater.store import undo
+from headwater.store import audit, undo
 from headwater.store.backing import Backing
 from headwater.store.change import Change
 from headwater.store.database import Database, columns, live
@@ -61,6 +61,7 @@ class Writer:
         self._present: set[int] = set()  # connections
         self._removed: set[int] = set()
         self._undoes: int | None = None
+        self._reconfigured = False  # which is not versioned, and so may make no revision
 
     @property
     def outcome(self) -> int:
@@ -108,7 +109,10 @@ class Writer:
             stored = json.loads(self._db.value(sa.select(connections.c.settings).where(this)))
             values["settings"] = json.dumps({**stored, **settings})
         if values:
-            self._db.run(connections.update().where(this).values(values))
+            differs = sa.or_(*(connections.c[name].is_distinct_from(value) for name, value in values.items()))
+            changed = connections.update().where(this, differs).values(values).returning(connections.c.id)
+            self._reconfigured |= bool(self._db.rows(changed))
+        self._reconfigured |= any(self.before.connection(alias) is None for alias in aliases)
         for alias in aliases:
             if absorbed := self._registry.add_alias(alias, connection_id):
                 self._rehomed.update(
@@ -180,6 +184,8 @@ class Writer:
 
         if change.wrote:
             self._record(replacement)
+        elif self._reconfigured:
+            audit.record(db, self.author, self.summary)
         change.save_counters()
         if db.rows_written > _ANALYZE_AFTER_ROWS:
             db.analyze()

@@ -4,7 +4,19 @@ from fastapi import APIRouter
 
 from headwater.server.access import requires
 from headwater.server.rates import EDIT_RATE
-from headwater.server.routes import catalog, dbt, graph, graph_edits, health, lineage, session
+from headwater.server.routes import (
+    catalog,
+    dbt,
+    graph,
+    graph_edits,
+    health,
+    lineage,
+    runs,
+    scans,
+    session,
+    tokens,
+    users,
+)
 from headwater.store.accounts import Role
 
 _v1 = APIRouter(prefix="/api/v1")
@@ -14,6 +26,10 @@ _v1.include_router(lineage.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(dbt.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph_edits.router, dependencies=[requires(Role.ADMIN), EDIT_RATE])
+_v1.include_router(scans.router, dependencies=[requires(Role.INGEST)])
+_v1.include_router(runs.router)  # each route names its own
+_v1.include_router(users.router, dependencies=[requires(Role.ADMIN)])
+_v1.include_router(tokens.router, dependencies=[requires(Role.VIEWER)])
 
 router = APIRouter()
 router.include_router(health.router)

@@ -1,4 +1,4 @@
-"""Signing in and out. These are the only routes under /api/v1 that work without a user."""
+"""Signing in and out. No other route under /api/v1 works without a user."""
 
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -7,12 +7,20 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
-from headwater.server.access import SESSION_COOKIE, CurrentUser, SessionCookie, csrf_token, unauthorized
+from headwater.model import HeadwaterError
+from headwater.server.access import (
+    SESSION_COOKIE,
+    CurrentUser,
+    SessionCookie,
+    csrf_token,
+    requires,
+    unauthorized,
+)
 from headwater.server.context import SessionsDep, SettingsDep, StoreDep, ThrottleDep
 from headwater.server.rates import password_attempt
-from headwater.store import accounts
+from headwater.store import accounts, accounts_admin
 from headwater.store import accounts_links as links
-from headwater.store.accounts import User
+from headwater.store.accounts import Role, User
 from headwater.store.accounts_sessions import SESSION_LIFETIME
 
 router = APIRouter(tags=["session"])
@@ -26,6 +34,11 @@ class Session(BaseModel):
 class SignIn(BaseModel):
     name: str = Field(max_length=accounts.MAX_NAME_LENGTH)
     password: str = Field(max_length=accounts.MAX_PASSWORD_LENGTH)
+
+
+class PasswordChange(BaseModel):
+    current: str = Field(max_length=accounts.MAX_PASSWORD_LENGTH)
+    new: str = Field(max_length=accounts.MAX_PASSWORD_LENGTH)
 
 
 class LinkToken(BaseModel):
@@ -83,6 +96,22 @@ def sign_out(_: CurrentUser, cookie: SessionCookie, sessions: SessionsDep, respo
     if cookie:
         sessions.end(cookie)
     response.delete_cookie(SESSION_COOKIE)
+
+
+@router.put("/session/password", dependencies=[requires(Role.VIEWER)])
+def change_password(
+    body: PasswordChange,
+    user: CurrentUser,
+    store: StoreDep,
+    throttle: ThrottleDep,
+    browser: Annotated[Browser, Depends()],
+) -> Session:
+    """Ends the user's other sessions. Their tokens stay."""
+    with password_attempt(throttle, browser.request, user.name):
+        if accounts.check_password(store, user.name, body.current) is None:
+            raise HeadwaterError("the current password is wrong")
+    accounts_admin.set_password(store, user, body.new)
+    return browser.sign_in(user)
 
 
 @router.post("/links/inspect")

@@ -12,6 +12,7 @@ ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 Name = Annotated[str, Field(min_length=1, max_length=400, pattern=ONE_LINE)]
+LocalPath = Annotated[str, Field(min_length=1, max_length=4096, pattern=ONE_LINE)]
 Prose = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
 Limit = Annotated[int, Query(ge=1, le=500, description="The most items to list")]
 Offset = Annotated[int, Query(ge=0, le=10_000_000, description="How many items to skip")]

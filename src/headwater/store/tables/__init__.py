@@ -1,6 +1,6 @@
 """The store's tables, a module for each subject. docs/store.md says what each is for."""
 
-from headwater.store.tables import accounts  # noqa: F401 - importing a module adds its tables to `metadata`
+from headwater.store.tables import accounts, jobs  # noqa: F401 - importing a module adds its tables to `metadata`
 from headwater.store.tables.graph import (
     aliases,
     assets,

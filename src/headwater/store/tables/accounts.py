@@ -49,3 +49,12 @@ sessions = Table(
 )
 
 attempts = Table("attempts", metadata, text_column("bucket", index=True), time_column("expires_at"))
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Id, primary_key=True),
+    time_column("at"),
+    text_column("author"),
+    text_column("action"),
+)

@@ -16,6 +16,7 @@ def upgrade() -> None:
     _api_tokens()
     _assets()
     _attempts()
+    _audit()
     _bindings()
     _connections()
     _counters()
@@ -33,6 +34,9 @@ def upgrade() -> None:
     _relations()
     _revision_origins()
     _revisions()
+    _run_steps()
+    _runs()
+    _schedules()
     _sessions()
     _statements()
     _suppressions()
@@ -105,6 +109,17 @@ def _attempts() -> None:
         sa.Column("expires_at", sa.Float(precision=53), nullable=False),
     )
     op.create_index(op.f("ix_attempts_bucket"), "attempts", ["bucket"])
+
+
+def _audit() -> None:
+    op.create_table(
+        "audit",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("at", sa.Float(precision=53), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
 
 
 def _bindings() -> None:
@@ -395,6 +410,55 @@ def _revisions() -> None:
         sa.Column("objects_added", sa.Integer(), nullable=False),
         sa.Column("objects_retired", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_revisions")),
+    )
+
+
+def _run_steps() -> None:
+    op.create_table(
+        "run_steps",
+        sa.Column("run_id", Id, autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("connection", sa.Text(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("scan", sa.Text(), nullable=True),
+        sa.Column("problems", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("run_id", "position", name=op.f("pk_run_steps")),
+    )
+    op.create_index(op.f("ix_run_steps_connection"), "run_steps", ["connection"])
+
+
+def _runs() -> None:
+    op.create_table(
+        "runs",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("connection", sa.Text(), nullable=True),
+        sa.Column("started_by", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.Float(precision=53), nullable=True),
+        sa.Column("owner", Id, nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("done", sa.BigInteger(), nullable=False),
+        sa.Column("total", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("started_at", sa.Float(precision=53), nullable=False),
+        sa.Column("finished_at", sa.Float(precision=53), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_runs_status"), "runs", ["status"])
+
+
+def _schedules() -> None:
+    op.create_table(
+        "schedules",
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=True),
+        sa.Column("time_zone", sa.Text(), nullable=False),
+        sa.Column("changed_at", sa.Float(precision=53), nullable=False),
+        sa.PrimaryKeyConstraint("job", name=op.f("pk_schedules")),
     )
 
 

@@ -1,0 +1,176 @@
+"""Commands that let people and programs into the server."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from headwater import open_store
+from headwater.cli.options import LARGEST, Db, Json
+from headwater.cli.serving import DEFAULT_URL
+from headwater.cli.terminal import count, show, show_json, styled
+
+app = typer.Typer()
+users = typer.Typer(help="Manage who may sign in.", rich_markup_mode=None)
+tokens = typer.Typer(help="Manage API tokens.", rich_markup_mode=None)
+app.add_typer(users, name="user")
+app.add_typer(tokens, name="token")
+
+UserName = Annotated[str, typer.Argument(metavar="NAME", help="The user's name.")]
+Url = Annotated[
+    str,
+    typer.Option("--url", metavar="URL", help="The server's address, unless HEADWATER_PUBLIC_URL is set."),
+]
+_ROLES = "viewer, editor, data_manager, data_governance, admin or ingest."
+
+
+@users.command("add")
+def add_user(
+    name: UserName,
+    role: Annotated[str, typer.Option("--role", metavar="ROLE", help=_ROLES)],
+    password_stdin: Annotated[
+        bool, typer.Option("--password-stdin", help="Read the password from standard input.")
+    ] = False,
+    url: Url = DEFAULT_URL,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Add a user, and print a one-time link on which they choose a password."""
+    from headwater.server.settings import load_settings
+    from headwater.store import accounts
+    from headwater.store.accounts_links import Purpose, link_for
+
+    settings, chosen = load_settings(), accounts.Role.named(role)
+    password = sys.stdin.readline().rstrip("\r\n") if password_stdin else None
+    link = None
+    with open_store(db) as store:
+        user = accounts.add_user(store, name, chosen, password, author=_author())
+        if password is None and chosen is not accounts.Role.INGEST:
+            link = settings.link(link_for(store, user, Purpose.SET_PASSWORD, author=_author()), url)
+    if json:
+        show_json({**asdict(user), "link": link})
+    else:
+        invitation = ["They choose a password with this one-time link:", link] if link else []
+        show([styled(f"Added {user.name} as {user.role}."), *invitation])
+
+
+@users.command("list")
+def list_users(db: Db = None, json: Json = False) -> None:
+    """List the users and their roles."""
+    from headwater.store import accounts_admin
+
+    with open_store(db, create=False) as store:
+        found, _ = accounts_admin.list_users(store)
+    if json:
+        show_json({"users": [{**asdict(one), "created_at": one.created_at.isoformat()} for one in found]})
+        return
+    width = max((len(one.name) for one in found), default=0)
+    lines = [
+        styled(f"{one.name:{width}}  {one.role:15}  {count(one.tokens, 'token')}")
+        + ("" if one.has_password else ", no password")
+        for one in found
+    ]
+    show(lines or ["No users yet."])
+
+
+@users.command("role")
+def set_role(
+    name: UserName,
+    role: Annotated[str, typer.Argument(metavar="ROLE", help=_ROLES)],
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Change a user's role. It holds at once, for their sessions and tokens too."""
+    from headwater.store import accounts, accounts_admin
+
+    chosen = accounts.Role.named(role)
+    with open_store(db, create=False) as store:
+        user = accounts_admin.set_role(store, accounts.find_user(store, name).id, chosen, author=_author())
+    _show(asdict(user), f"{user.name} is now {user.role}.", json=json)
+
+
+@users.command("remove")
+def remove_user(name: UserName, db: Db = None, json: Json = False) -> None:
+    """Remove a user, with their sessions and tokens."""
+    from headwater.store import accounts, accounts_admin
+
+    with open_store(db, create=False) as store:
+        user = accounts.find_user(store, name)
+        accounts_admin.remove_user(store, user.id, author=_author())
+    _show(asdict(user), f"Removed {user.name}.", json=json)
+
+
+@users.command("link")
+def link_user(name: UserName, url: Url = DEFAULT_URL, db: Db = None, json: Json = False) -> None:
+    """Print a one-time link on which a user chooses a new password."""
+    from headwater.server.settings import load_settings
+    from headwater.store.accounts import find_user
+    from headwater.store.accounts_links import Purpose, link_for
+
+    settings = load_settings()
+    with open_store(db, create=False) as store:
+        secret = link_for(store, find_user(store, name), Purpose.SET_PASSWORD, author=_author())
+    link = settings.link(secret, url)
+    _show({"link": link}, link, json=json)
+
+
+@tokens.command("create")
+def create_token(
+    name: UserName,
+    label: Annotated[str, typer.Option(metavar="TEXT", help="What it is for.")] = "",
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Print a new API token with a user's role. It is stored hashed, and cannot be shown again."""
+    from headwater.store import accounts, accounts_tokens
+
+    with open_store(db, create=False) as store:
+        user = accounts.find_user(store, name)
+        token_id, token = accounts_tokens.issue_token(store, user, label, author=_author())
+    _show({"id": token_id, "token": token}, token, json=json)
+
+
+@tokens.command("list")
+def list_tokens(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Only this user's.")] = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List the tokens, newest first, with the ids that revoke them."""
+    from headwater.store import accounts, accounts_tokens
+
+    with open_store(db, create=False) as store:
+        found, _ = accounts_tokens.list_tokens(store, accounts.find_user(store, name) if name else None)
+    if json:
+        show_json({"tokens": [{**asdict(one), "created_at": one.created_at.isoformat()} for one in found]})
+    else:
+        lines = [styled(f"{t.id:4}  {t.created_at:%Y-%m-%d}  {t.user_name}  {t.label}") for t in found]
+        show(lines or ["No tokens yet."])
+
+
+@tokens.command("revoke")
+def revoke_token(
+    token_id: Annotated[int, typer.Argument(metavar="ID", min=0, max=LARGEST, help="From `token list`.")],
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Revoke a token. Running servers refuse it at once."""
+    from headwater.store import accounts_tokens
+
+    with open_store(db, create=False) as store:
+        accounts_tokens.revoke_token(store, token_id, author=_author())
+    _show({"id": token_id}, f"Revoked token {token_id}.", json=json)
+
+
+def _author() -> str:
+    from headwater.ingest.authors import local_user
+
+    return local_user()
+
+
+def _show(document: dict[str, object], line: str, *, json: bool) -> None:
+    if json:
+        show_json(document)
+    else:
+        show([styled(line)])

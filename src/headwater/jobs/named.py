@@ -1,0 +1,48 @@
+"""The jobs that Batch Manager and `headwater run` start by name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.folders import Folders
+from headwater.jobs import scans
+from headwater.jobs.steps import Context, Plan, Step, perform
+from headwater.store import NotFoundError, Store
+from headwater.store.run_records import Run
+from headwater.store.runs import Runs
+
+DAILY = "daily"
+
+
+@dataclass(frozen=True, slots=True)
+class NamedJob:
+    title: str
+    description: str
+    plans: tuple[Plan, ...]
+
+    def steps(self, context: Context) -> Iterator[Step]:
+        for plan in self.plans:
+            yield from plan(context)
+
+
+JOBS: dict[str, NamedJob] = {
+    DAILY: NamedJob(
+        "Daily job",
+        "Reads every connected source again, and expires old query-log references.",
+        (scans.detect_all,),
+    ),
+}
+
+
+def job_named(name: str) -> NamedJob:
+    if name not in JOBS:
+        raise NotFoundError(f"there is no job {name!r}; the jobs are {', '.join(JOBS)}")
+    return JOBS[name]
+
+
+def run_here(store: Store, name: str, author: str, folders: Folders, progress: Progress = quiet) -> Run:
+    """In this process. The run is listed, and keeps out a second one, as a server's does."""
+    job, runs = job_named(name), Runs(store)
+    with runs.held(name, author, alone=True) as run_id:
+        perform(store, run_id, job.steps, author, folders, progress)
+    return runs.get(run_id)

@@ -1,0 +1,87 @@
+"""Files that are sent to be scanned: uploads from the web app, and `headwater scan --server`."""
+
+from contextlib import ExitStack
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError
+from starlette.datastructures import FormData, UploadFile
+
+from headwater.ingest.uploads import Upload
+from headwater.jobs import scans
+from headwater.jobs.runner import Runner
+from headwater.model import HeadwaterError
+from headwater.server.access import CurrentUser
+from headwater.server.context import RunnerDep, SettingsDep, StoreDep
+from headwater.server.limits import MAX_FORM_PARTS, most_decompressed
+from headwater.server.receiving import Receiver, relative
+from headwater.server.shapes.inputs import LocalPath
+from headwater.server.shapes.runs import Run
+from headwater.server.shapes.scans import ScanOptions
+from headwater.store import Store
+
+router = APIRouter(tags=["sources"])
+
+
+class ScanForm(ScanOptions):
+    paths: list[LocalPath] = Field(
+        default=[],
+        description="The files and folders to scan, among all that is sent; a .zip is then unpacked in place",
+    )
+
+
+def _described_form() -> dict[str, object]:
+    schema = ScanForm.model_json_schema()
+    schema["properties"]["files"] = {
+        "type": "array",
+        "items": {"type": "string", "format": "binary"},
+        "description": "A .zip stands for a folder of its name",
+    }
+    body = {
+        "required": True,
+        "content": {"multipart/form-data": {"schema": schema | {"required": ["files"]}}},
+    }
+    return {"requestBody": body}
+
+
+@router.post("/scans", status_code=HTTPStatus.ACCEPTED, openapi_extra=_described_form())
+async def post_scan(
+    request: Request, store: StoreDep, runner: RunnerDep, settings: SettingsDep, user: CurrentUser
+) -> Run:
+    """Scans SQL, dbt artifacts, events, logs or data files in the background; follow it at /runs/{id}.
+
+    A file replaces the one that was sent under its name before, and a folder all that the folder held.
+    """
+    async with request.form(max_files=MAX_FORM_PARTS, max_fields=MAX_FORM_PARTS) as form:
+        return await run_in_threadpool(_start, form, store, runner, most_decompressed(settings), user.name)
+
+
+def _start(form: FormData, store: Store, runner: Runner, most_bytes: int, author: str) -> Run:
+    fields = _fields(form)
+    options, named = fields.checked(), list(map(relative, fields.paths))
+    sent = [part for part in form.getlist("files") if isinstance(part, UploadFile)]
+    if not sent:
+        raise HeadwaterError("send one or more files as multipart/form-data, in parts named `files`")
+    with ExitStack() as scratch:
+        folder = Path(scratch.enter_context(TemporaryDirectory(prefix="headwater-upload-")))
+        receiver = Receiver(folder, most_bytes)
+        paths = [receiver.take(part.filename or "", part.file, spread=bool(named)) for part in sent]
+        receiver.make_folders(named)
+        upload = Upload(fields.connection_in(store), folder, named or paths, options)
+        plan = partial(scans.scan_upload, upload)
+        return Run.of(runner.start("scan", plan, author, connection=upload.connection, keeping=scratch))
+
+
+def _fields(form: FormData) -> ScanForm:
+    """A form sends a list as a repeated field, and a blank for a field that was left empty."""
+    lists = ("paths", "include", "exclude")
+    given = {name: form.getlist(name) if name in lists else form[name] for name in form if name != "files"}
+    try:
+        return ScanForm.model_validate({name: value for name, value in given.items() if value != ""})
+    except ValidationError as invalid:
+        raise RequestValidationError(invalid.errors()) from None

@@ -1,0 +1,102 @@
+"""Users, and the record of who changed them."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from headwater.server.access import CurrentUser
+from headwater.server.context import SettingsDep, StoreDep
+from headwater.server.shapes.inputs import ONE_LINE, Change, Limit, Offset, PathId, Terms
+from headwater.server.shapes.pages import Descending, Page
+from headwater.store import accounts, accounts_admin, audit
+from headwater.store.accounts import Role, User
+from headwater.store.accounts_admin import Account, UserOrder
+from headwater.store.accounts_links import Purpose, link_for
+from headwater.store.database import connect
+
+router = APIRouter(tags=["users"])
+
+Password = Annotated[
+    str, Field(min_length=accounts.MIN_PASSWORD_LENGTH, max_length=accounts.MAX_PASSWORD_LENGTH)
+]
+
+
+class NewUser(BaseModel):
+    name: str = Field(min_length=1, max_length=accounts.MAX_NAME_LENGTH, pattern=ONE_LINE)
+    role: Role
+    password: Password | None = Field(None, description="Without one, they choose it on a one-time link")
+
+
+class UserChange(Change):
+    role: Role
+
+
+class Invitation(BaseModel):
+    id: int
+    name: str
+    role: Role
+    link: str | None = Field(description="A one-time link on which they choose a password")
+
+
+@router.get("/users")
+def list_users(
+    store: StoreDep,
+    q: Terms = "",
+    role: Role | None = None,
+    sort: UserOrder = "name",
+    descending: Descending = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Account]:
+    found, total = accounts_admin.list_users(
+        store, limit, offset, text=q, role=role, order=sort, descending=descending
+    )
+    return Page(items=found, total=total)
+
+
+@router.post("/users", status_code=HTTPStatus.CREATED)
+def create_user(
+    body: NewUser, store: StoreDep, settings: SettingsDep, admin: CurrentUser, request: Request
+) -> Invitation:
+    """An `ingest` user gets no link: give it a token."""
+    user = accounts.add_user(store, body.name, body.role, body.password, author=admin.name)
+    link = None
+    if body.password is None and user.role is not Role.INGEST:
+        secret = link_for(store, user, Purpose.SET_PASSWORD, author=admin.name)
+        link = settings.link(secret, str(request.base_url))
+    return Invitation(id=user.id, name=user.name, role=user.role, link=link)
+
+
+@router.patch("/users/{user_id}")
+def change_user(user_id: PathId, body: UserChange, store: StoreDep, admin: CurrentUser) -> User:
+    """The role holds at once, for their sessions and tokens too. The last admin stays one."""
+    return accounts_admin.set_role(store, user_id, body.role, author=admin.name)
+
+
+@router.delete("/users/{user_id}", status_code=HTTPStatus.NO_CONTENT)
+def delete_user(user_id: PathId, store: StoreDep, admin: CurrentUser) -> None:
+    """Ends their sessions and tokens. What they wrote keeps their name."""
+    accounts_admin.remove_user(store, user_id, author=admin.name)
+
+
+@router.post("/users/{user_id}/link", status_code=HTTPStatus.CREATED)
+def create_link(
+    user_id: PathId, store: StoreDep, settings: SettingsDep, admin: CurrentUser, request: Request
+) -> Invitation:
+    """A one-time link on which they choose a new password. It replaces any earlier one."""
+    user = accounts_admin.get_user(store, user_id)
+    secret = link_for(store, user, Purpose.SET_PASSWORD, author=admin.name)
+    link = settings.link(secret, str(request.base_url))
+    return Invitation(id=user.id, name=user.name, role=user.role, link=link)
+
+
+@router.get("/audit")
+def list_audit_entries(
+    store: StoreDep, q: Terms = "", limit: Limit = 50, offset: Offset = 0
+) -> Page[audit.AuditEntry]:
+    """Who changed users, tokens, schedules and connections' settings, newest first. Lineage has /history."""
+    with connect(store.engine) as db:
+        found, total = audit.entries(db, q, limit, offset)
+    return Page(items=found, total=total)
