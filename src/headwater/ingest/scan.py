@@ -11,7 +11,17 @@ from headwater.ingest.dropped import with_dropped
 from headwater.ingest.surroundings import resolve
 from headwater.ingest.targets import shown, sort_targets
 from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin, Reading
-from headwater.sources import Harvest, Request, Source, databases, dbt, files, sql_files
+from headwater.sources import (
+    Harvest,
+    Request,
+    Source,
+    column_exports,
+    data_files,
+    databases,
+    dbt,
+    files,
+    sql_files,
+)
 from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
 from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
@@ -20,6 +30,8 @@ from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
 SOURCES: dict[str, Source] = {
     "database": databases,
     "dbt": dbt,
+    "columns": column_exports,
+    "file": data_files,
     "sql": sql_files,
 }
 

@@ -1,7 +1,7 @@
 """Typed values shared by every layer. Imports nothing else of Headwater."""
 
 from headwater.model.briefings import Briefing
-from headwater.model.declarations import Alteration, Column, Declaration, Rank, altered, settle
+from headwater.model.declarations import KIND_ASSUMED, Alteration, Column, Declaration, Rank, altered, settle
 from headwater.model.findings import Findings, Note, Reference, Statement, Usage
 from headwater.model.kinds import (
     CHILD_KINDS,
@@ -28,6 +28,7 @@ __all__ = [
     "DEFAULT_CONNECTION",
     "DEFAULT_SPACE",
     "FLOW_TYPES",
+    "KIND_ASSUMED",
     "OBJECT_KINDS",
     "PROCESS_KINDS",
     "SUBTYPE_STRENGTH",

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from headwater.model.kinds import Kind
 from headwater.model.names import ColumnName, ObjectName
 
+KIND_ASSUMED = "kind_assumed"  # metadata: its origin cannot tell a table from a view
+
 
 class Rank(IntEnum):
     """Whose word on an object's columns wins."""
@@ -82,10 +84,13 @@ def settle(declarations: Sequence[Declaration]) -> Declaration:
     rank = max(declaration.rank for declaration in declarations)
     peers = [declaration for declaration in declarations if declaration.rank == rank]
     creations = [declaration for declaration in peers if not declaration.alterations]
+    creations.sort(key=lambda creation: KIND_ASSUMED in creation.metadata)
     columns: dict[ColumnName, Column] = {}
     for creation in creations:
         for column in creation.columns:
-            columns.setdefault(column.name, column)
+            first = columns.setdefault(column.name, column)
+            if column.data_type and not first.data_type:
+                columns[column.name] = first._replace(data_type=column.data_type)
     return replace(
         (creations or peers)[0],
         columns=altered(columns.values(), (step for peer in peers for step in peer.alterations)),

@@ -35,6 +35,10 @@ def owner_note(subject: End, name: str, email: str | None = None) -> Note:
     return Note(OWNER, name, {"name": name, "email": email}, subject)
 
 
+def profile_note(subject: End, **measures: float) -> Note:
+    return Note(PROFILE, "", measures, subject)
+
+
 def check_note(
     subject: End,
     key: str,

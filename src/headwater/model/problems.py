@@ -25,6 +25,7 @@ class ProblemCode(StrEnum):
     UNKNOWN_ROUTINE = "unknown-routine"
     NOT_COMPILED = "not-compiled"
     BAD_EVENT = "bad-event"
+    BAD_ROW = "bad-row"
 
 
 # A statement was skipped whole, so the absence of its old findings proves nothing.

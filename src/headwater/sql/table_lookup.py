@@ -108,9 +108,10 @@ def file(cx: Context, path: str) -> Table:
     if cx.session.holes.within(path):
         cx.problem(ProblemCode.DYNAMIC_SQL, "This file's name is only known at run time.")
         return Given.unknowable(path)
-    name = ObjectName.of(path)
+    name = ObjectName.of(path.removeprefix("file://").removeprefix("./"))
     cx.session.recorder.findings.kinds[name] = Kind.FILE
-    return lasting(cx, name, None)
+    scanned = (found for found in cx.session.namespace.visible(name.bare) if found.name == name)
+    return lasting(cx, name, next(scanned, None))
 
 
 def stage(cx: Context, location: str) -> Table:

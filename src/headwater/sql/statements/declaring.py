@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from headwater.model import (
+    KIND_ASSUMED,
     PROCESS_KINDS,
     Alteration,
     Declaration,
@@ -88,4 +89,5 @@ def _disagree(own: Declaration, other: Declaration) -> bool:
     ):
         return False
     names = [[column.name for column in one.columns] for one in (own, other)]
-    return own.kind != other.kind or (own.complete and other.complete and names[0] != names[1])
+    other_kind = own.kind != other.kind and KIND_ASSUMED not in other.metadata
+    return other_kind or (own.complete and other.complete and names[0] != names[1])

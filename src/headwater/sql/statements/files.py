@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from headwater.model import ColumnName, ProblemCode, RelationType
+from headwater.model import ColumnName, End, ProblemCode, RelationType
 from headwater.sql import table_lookup
 from headwater.sql.context import Context
-from headwater.sql.flow import ROWS, Rowset
+from headwater.sql.flow import ROWS, Rowset, Stored
 from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
 from headwater.sql.routines import texts
@@ -64,11 +64,15 @@ def _load(target: exp.Expr, locations: list[exp.Expr], scope: Scope) -> None:
 def _fill(
     table: Table, file: Table, names: list[ColumnName], cx: Context, is_definition: bool = False
 ) -> None:
-    """Which field of the file goes to which column is not known, so each comes from the file as a whole."""
+    """Unless the file has been scanned and its fields line up, each column comes from it as a whole."""
     rows = file.read(cx)
-    anything = rows.everything()[-1]
+    anything = Stored(End(file.name), columns_unknown=True) if file.name else rows.everything()[-1]
     names = names or [column.name for column in table.columns if is_definition or not column.generated]
     change = Change([(name, anything) for name in names], [(rows.rows, ROWS, None, None)], [anything])
+    by_position = cx.naming.dialect == "postgres" and not is_definition
+    same_names = [name.key.lower() for name in names] == [name.key for name in rows.names]
+    if file.complete and len(names) == len(rows.names) and (by_position or same_names):
+        change.columns, change.unplaced = list(zip(names, rows.values, strict=True)), []
     change.type, change.is_definition = RelationType.COPIED_FROM, is_definition
     table.write(cx, change)
 

@@ -1,0 +1,95 @@
+"""Counting rows, nulls and distinct values with DuckDB, which spills to disk what memory cannot hold."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import duckdb
+
+from headwater.sources import duck, files
+from headwater.sources.databases.catalog import quoted
+
+MAX_COLUMNS = 16_384
+_LONGEST_ROW_BYTES = 2**24
+_NULLS = r"('', 'NULL', '\N')"
+
+_DAY = (
+    r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-./]\d\d?[-./](\d\d|\d{4})"
+    r"|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|[a-z]{3,9} \d\d?, \d{4})"
+)
+_WHOLE = r"[-+]?(0|[1-9]\d*)"
+# A column has the first type that all of its values look like.
+_LOOKS = {
+    "boolean": "true|false",
+    "integer": _WHOLE,
+    "date": _DAY,
+    "decimal": rf"{_WHOLE}([,. ']\d{{3}})*([.,]\d+)?(e[-+]?\d+)?",
+    "timestamp": rf"{_DAY}([ t]\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z|utc|[-+]\d\d(:?\d\d)?)?)?",
+    "json": r"\{.*\}|\[.*\]",
+}
+
+
+class Counted(NamedTuple):
+    name: str
+    data_type: str | None
+    rows: int
+    nulls: int
+    distinct: int
+
+
+def count_parquet(path: Path) -> list[Counted]:
+    with _workspace(path) as (connection, folder), files.uncompressed(path) as plain:
+        # DuckDB would take `*` and `[` in the file's own name for a pattern.
+        (link := folder / "input").symlink_to(plain)
+        relation = connection.read_parquet(str(link), hive_partitioning=False)
+        counted = []
+        for name, data_type in zip(relation.columns, relation.types, strict=True):
+            counts = f"count(*), count(*) - count({quoted(name)}), count(DISTINCT {quoted(name)})"
+            counted.append(Counted(name, str(data_type).lower(), *relation.aggregate(counts).fetchall()[0]))
+        return counted
+
+
+def count_text(path: Path, names: Sequence[str], rows: Iterable[Sequence[str]]) -> list[Counted]:
+    """`names` may grow while the rows are read, and a row may stop short of them."""
+    with _workspace(path) as (connection, folder):
+        with (folder / "rows").open("w", encoding="utf-8", errors="replace", newline="") as stream:
+            csv.writer(stream, quoting=csv.QUOTE_ALL).writerows(rows)
+        if len(names) > MAX_COLUMNS:
+            raise files.FileTooLargeError(path, f"it has more than {MAX_COLUMNS:,} columns")
+        if not names:
+            return []
+        relation = connection.sql(
+            "FROM read_csv($file, columns = $columns, auto_detect = false, header = false, delim = ',',"
+            " quote = '\"', escape = '\"', new_line = '\\r\\n', null_padding = true, parallel = false,"
+            f" max_line_size = {_LONGEST_ROW_BYTES}, buffer_size = {2 * _LONGEST_ROW_BYTES})",
+            params={"file": str(folder / "rows"), "columns": {f"c{n}": "VARCHAR" for n in range(len(names))}},
+        )
+        relation.to_table("cells")
+        return [_count_column(connection, n, name) for n, name in enumerate(names)]
+
+
+def _count_column(connection: duckdb.DuckDBPyConnection, place: int, name: str) -> Counted:
+    looks = ", ".join(f"bool_and(regexp_full_match(value, ${n}, 'is'))" for n in range(1, len(_LOOKS) + 1))
+    value = f"CASE WHEN trim(c{place}) NOT IN {_NULLS} THEN trim(c{place}) END"
+    query = f"""SELECT coalesce(sum(n), 0), coalesce(sum(n) FILTER (value IS NULL), 0), count(value), {looks}
+                FROM (SELECT {value} AS value, count(*) AS n FROM cells GROUP BY value)"""
+    found: Any = connection.execute(query, list(_LOOKS.values())).fetchone()
+    data_type = next((one for one, fits in zip(_LOOKS, found[3:], strict=True) if fits), "text")
+    return Counted(name, data_type if found[2] else None, *found[:3])
+
+
+@contextmanager
+def _workspace(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    try:
+        with (
+            TemporaryDirectory(prefix="headwater-") as folder,
+            duck.connect(temp_directory=folder, memory_limit="1GB", threads="2") as connection,
+        ):
+            yield connection, Path(folder)
+    except duckdb.Error as error:
+        raise files.UnreadableFileError(
+            path, duck.cause(error).replace(f"{folder}/input", path.name)
+        ) from None
