@@ -1,6 +1,7 @@
 """Connecting a live database, and reading a connection's sources again."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from headwater.ingest import scan as scanning
@@ -35,13 +36,13 @@ def detect(
         if found is None:
             raise NotFoundError(f"there is no connection named {connection}")
         request = scanning.request_for(snapshot, found.name)
+    check_detectable(found, folders)
+    request = replace(request, may_read=folders.holds)
     by_kind: dict[str | None, list[str]] = defaultdict(list)
     for source in detectable(found, folders):
         if "://" not in source.target:
             folders.check_links(source.target)
         by_kind[source.kind].append(unseal(store, source.sealed) if source.sealed else source.target)
-    if not by_kind:
-        raise HeadwaterError(f"{found.name} has no database, folder or file that can be read again from here")
     progress("Reading", 0, None)
     harvest = Harvest()
     for kind, targets in by_kind.items():
@@ -59,3 +60,21 @@ def detectable(connection: Connection, folders: Folders = ANYWHERE) -> list[Reme
         for one in sources_of(connection.settings)
         if folders.allows(one.target) and ("://" in one.target or Path(one.target).exists())
     ]
+
+
+def check_detectable(connection: Connection, folders: Folders) -> None:
+    if not detectable(connection, folders):
+        raise HeadwaterError(
+            f"{connection.name} has no database, folder or file that can be read again from here"
+        )
+
+
+def forget(store: Store, connection: str, target: str, *, author: str) -> None:
+    """Stop reading one of its remembered sources again. What that said stays."""
+    with store.write(author, f"stop reading {target} into {connection}") as writer:
+        found = writer.before.connection(connection)
+        sources = sources_of(found.settings) if found else []
+        kept = [source._asdict() for source in sources if source.target != target]
+        if len(kept) == len(sources):
+            raise NotFoundError(f"{connection} is not read from there")
+        writer.configure(connection, settings={"sources": kept})

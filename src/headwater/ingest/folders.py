@@ -14,11 +14,11 @@ class Folders:
 
     def allows(self, target: str) -> bool:
         """Of a remembered source, which is a URL only if it is on the network."""
-        return "://" in target or self._holds(target)
+        return "://" in target or self.holds(target)
 
     def check(self, path: str) -> None:
         """Says nothing of whether a forbidden path exists."""
-        if "://" in path or not self._holds(path):
+        if "://" in path or not self.holds(path):
             listed = ", ".join(map(str, self.tops or ())) or "none"
             raise HeadwaterError(f"{path} is not beneath a folder of HEADWATER_SOURCE_FOLDERS ({listed})")
 
@@ -28,10 +28,10 @@ class Folders:
         if self.tops is not None and Path(path).is_dir():
             for folder, subfolders, names in files.walk(Path(path).resolve()):
                 for entry in (folder / name for name in (*subfolders, *names)):
-                    if entry.is_symlink() and not self._holds(str(entry)):
+                    if entry.is_symlink() and not self.holds(entry):
                         raise HeadwaterError(f"{entry} is a link that leads out of HEADWATER_SOURCE_FOLDERS")
 
-    def _holds(self, path: str) -> bool:
+    def holds(self, path: str | Path) -> bool:
         if self.tops is None:
             return True
         return Path(path).is_absolute() and any(map(Path(os.path.realpath(path)).is_relative_to, self.tops))

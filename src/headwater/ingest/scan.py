@@ -8,6 +8,7 @@ from headwater.ingest import remembered
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.authors import local_user
 from headwater.ingest.dropped import with_dropped
+from headwater.ingest.folders import ANYWHERE, Folders
 from headwater.ingest.surroundings import resolve
 from headwater.ingest.targets import shown, sort_targets
 from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin, Reading
@@ -70,6 +71,7 @@ def scan(
     exclude: Sequence[str] | None = None,
     jobs: int | None = 1,
     author: str | None = None,
+    folders: Folders = ANYWHERE,
     progress: Progress = quiet,
 ) -> ScanSummary:
     """Read paths and URLs into one connection as one revision, or raise and change nothing.
@@ -81,7 +83,7 @@ def scan(
     patterns = given_patterns(include, exclude)
     with store.read() as snapshot:
         request = request_for(snapshot, connection, patterns)
-    request = replace(request, dialect=dialect, database=database, schema=schema)
+    request = replace(request, dialect=dialect, database=database, schema=schema, may_read=folders.holds)
     harvest = gather(store, targets, kind, request)
     harvest.settings |= patterns | remembered.with_targets(store, request, targets, kind)
     return store_harvest(

@@ -12,6 +12,7 @@ from typing import TypedDict
 
 from headwater.ingest import scan as scanning
 from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.folders import Folders
 from headwater.ingest.targets import sort_targets
 from headwater.model import HeadwaterError, Origin, Reading
 from headwater.sources import DialectNeededError, Harvest, Request, files
@@ -57,6 +58,8 @@ def scan(store: Store, upload: Upload, *, author: str, progress: Progress = quie
         dialect=options.get("dialect"),
         database=options.get("database"),
         schema=options.get("schema"),
+        may_read=Folders((upload.folder.resolve(),)).holds,
+        scratch=top,
         recall=partial(_recall, store, top),
     )
     targets, kind = [f"{top}/{path}" for path in upload.paths], options.get("kind")

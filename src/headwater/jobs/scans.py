@@ -28,6 +28,7 @@ def scan_path(connection: str, path: str, options: uploads.Options, context: Con
             connection=connection,
             **options,
             jobs=None,
+            folders=context.folders,
             author=context.author,
             progress=context.progress,
         )

@@ -83,7 +83,8 @@ def _attempt(step: Step) -> tuple[RunStatus, str, dict[str, Any] | None]:
 
 
 def _described(scan: ScanSummary) -> str:
-    change = f"{scan.relations_added:,} relations added, {scan.relations_retired:,} retired"
+    added = f"{scan.relations_added:,} relation{'' if scan.relations_added == 1 else 's'} added"
+    change = f"{added}, {scan.relations_retired:,} retired"
     return f"revision {scan.revision}: {change}" if scan.revision else "nothing changed"
 
 

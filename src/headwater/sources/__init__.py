@@ -43,6 +43,12 @@ class Request:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the connection's
     # What was put in `Harvest.memories` for these origins, in any connection.
     recall: Callable[[Collection[Origin]], Mapping[Origin, str]] = lambda origins: {}
+    # A source asks this of a file that it was not given, such as one that an input points to.
+    may_read: Callable[[Path], bool] = lambda _path: True
+    scratch: str = ""  # the folder that holds an upload, and is no part of its files' names
+
+    def spelled(self, path: Path) -> str:
+        return files.spelled(path).removeprefix(self.scratch)
 
     def origin(self, method: Method, path: Path) -> Origin:
         """Named from the outermost folder ever scanned, so that scanning one file of it renames nothing."""

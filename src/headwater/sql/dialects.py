@@ -163,6 +163,10 @@ def traits_of(dialect: str) -> Traits:
     return _TRAITS.get(dialect) or Traits()
 
 
+def dialect_names() -> list[str]:
+    return sorted(DIALECT_MODULE_NAMES)
+
+
 def dialect_name(text: str) -> str:
     """The canonical name of a dialect: `PostgreSQL` gives `postgres`."""
     name = text.strip().lower()

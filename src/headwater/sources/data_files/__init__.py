@@ -35,22 +35,24 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
     given = {Path(target): request.origin(Method.DATA_FILE, Path(target)) for target in targets}
     earlier = (state.origin for state in request.known.values() if state.origin.method is Method.DATA_FILE)
     origins = {
-        path: origin for origin in earlier if (path := Path(origin.root, origin.name)).exists()
+        path: origin for origin in earlier if _remains(path := Path(origin.root, origin.name), request)
     } | given
-    takers = Counter(ending for path in origins for ending in _endings(path))
+    takers = Counter(ending for path in origins for ending in _endings(request.spelled(path)))
     result = Harvest()
     for path, origin in origins.items():
-        names = _names(origin, [ending for ending in _endings(path) if takers[ending] == 1])
+        names = _names(origin, [ending for ending in _endings(request.spelled(path)) if takers[ending] == 1])
         naming = hashlib.sha256(repr(names).encode()).hexdigest()[:16]
         known = request.known.get(origin.locator)
         if path not in given and known and known.digest.startswith(naming):
+            continue
+        if path not in given and not (path.exists() and request.may_read(path)):
             continue
         try:
             digest = naming + files.digest(path)
             if known and known.digest == digest:
                 result.unchanged.append(origin)
             else:
-                result.readings.append(_read(path, Reading(origin, Findings(), digest), names))
+                result.readings.append(_read(path, Reading(origin, Findings(), digest), names, request))
         except files.UnreadableFileError as error:
             if path in given and request.folder_of(path) is None:
                 raise
@@ -59,9 +61,14 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
     return result
 
 
-def _endings(path: Path) -> list[str]:
+def _remains(path: Path, request: Request) -> bool:
+    """An earlier upload is not on disk, but stays unless this one replaces its folder."""
+    return path.exists() or (bool(request.scratch) and request.folder_of(path) is None)
+
+
+def _endings(path: str) -> list[str]:
     """`/data/a.csv` gives `a.csv`, `data/a.csv` and itself: the ways in which SQL and events name it."""
-    parts = PurePosixPath(files.spelled(path)).parts
+    parts = PurePosixPath(path).parts
     return [str(PurePosixPath(*parts[start:])) for start in reversed(range(len(parts)))]
 
 
@@ -71,13 +78,13 @@ def _names(origin: Origin, endings: Collection[str]) -> list[str]:
     return [shown, *(ending for ending in endings if ending != shown)]
 
 
-def _read(path: Path, blank: Reading, spellings: Sequence[str]) -> Reading:
+def _read(path: Path, blank: Reading, spellings: Sequence[str], request: Request) -> Reading:
     from headwater.sources.data_files.formats import profile_of
 
     profile = profile_of(path)
     shown, *others = names = [ObjectName.of(spelling) for spelling in spellings]
     columns = tuple(Column(ColumnName(one.name.lower(), one.name), one.data_type) for one in profile.columns)
-    metadata = {"path": files.spelled(path), "format": profile.format}
+    metadata = {"path": request.spelled(path), "format": profile.format}
     findings = Findings(
         declarations=[Declaration(name, Kind.FILE, columns, metadata=metadata) for name in names],
         problems=[problem._replace(object=shown) for problem in profile.problems],

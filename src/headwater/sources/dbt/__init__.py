@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from headwater.model import Findings, Method, Origin, Problem, ProblemCode, Reading
+from headwater.model import Findings, HeadwaterError, Method, Origin, Problem, ProblemCode, Reading
 from headwater.sources import Harvest, Known, Request
 from headwater.sources.dbt import artifacts
 from headwater.sources.dbt.artifacts import Artifacts
@@ -48,7 +48,10 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
         else:
             built.append(path)
             result.removed += [unbuilt] if unbuilt.locator in request.known else []
-    found = {one.digest(): one for one in artifacts.locate(built)}
+    located = artifacts.locate(built)
+    if not all(request.may_read(path) for one in located for path in (one.manifest, *one.others.values())):
+        raise HeadwaterError("a dbt project's artifacts lie outside the folders that may be read")
+    found = {one.digest(): one for one in located}
     dialects = {None, *(state.dialect for states in known.values() for state in states.values())}
     if found.keys() <= by_digest.keys() and request.dialect in dialects:
         result.unchanged += [state.origin for digest in found for state in known[by_digest[digest]].values()]

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from headwater.model import Effect, Origin, RelationType, dotted
-from headwater.store.database import Condition, live
+from headwater.store.database import Condition, holding, live
 from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
 from headwater.store.reads.pinned import ORIGIN_FIELDS
 from headwater.store.reads.relations import SELECT_RELATIONS, RelationReads
@@ -26,6 +26,23 @@ class HistoryReads(AssetReads, RelationReads):
         """Newest first."""
         query = sa.select(revisions).where(revisions.c.id <= self.revision).order_by(revisions.c.id.desc())
         return [Revision.of(row) for row in self.db.rows(query.limit(limit).offset(offset))]
+
+    def history_page(
+        self,
+        limit: int,
+        offset: int,
+        *,
+        text: str = "",
+        author: str | None = None,
+        oldest_first: bool = False,
+    ) -> tuple[list[Revision], int]:
+        """Some of the revisions that match, and how many do."""
+        said = revisions.c
+        query = sa.select(revisions).where(said.id <= self.revision, holding(text, said.summary, said.author))
+        if author is not None:
+            query = query.where(said.author == author)
+        rows, total = self.db.page(query.order_by(said.id if oldest_first else said.id.desc()), limit, offset)
+        return list(map(Revision.of, rows)), total
 
     def origins_changed(self, revision: int, limit: int | None = None) -> list[Origin]:
         query = sa.select(*ORIGIN_FIELDS).join(revision_origins, revision_origins.c.origin_id == origins.c.id)
