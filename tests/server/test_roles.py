@@ -17,6 +17,7 @@ EXCEPTIONS = {
     "POST /api/v1/session": ANYONE,
     "POST /api/v1/links/inspect": ANYONE,
     "POST /api/v1/links/redeem": ANYONE,
+    "POST /api/v1/check/beyond": "viewer",
     "GET /api/v1/session": SIGNED_IN,
     "DELETE /api/v1/session": SIGNED_IN,
     "PUT /api/v1/session/password": "viewer",

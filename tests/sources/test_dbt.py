@@ -189,8 +189,7 @@ def test_a_project_is_analysed_without_a_store(target):
         "select 1 as order_id, 2 as customer_id, 3 as status"
     )
     project = read_project(target.save()[0])
-    problems = project.analyse(sql_decides_columns=True)["models/marts/fct_orders.sql"].problems
-    assert any("ordered_at" in problem.message for problem in problems)
+    assert "stg_orders" not in {found.name.bare for found in project.unbuilt_declarations()}
     assert not project.analyse()["models/marts/fct_orders.sql"].problems
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from headwater.cli import accounts, asking, history, jobs, reading, serving
+from headwater.cli import accounts, asking, checking, history, jobs, reading, serving
 from headwater.cli.terminal import warn
 from headwater.model import HeadwaterError
 
@@ -17,6 +17,7 @@ BAD_INPUT = 2
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(reading.app)
 app.add_typer(asking.app)
+app.add_typer(checking.app)
 app.add_typer(history.app)
 app.add_typer(serving.app)
 app.add_typer(accounts.app)

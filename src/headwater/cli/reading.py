@@ -17,13 +17,13 @@ from headwater.model import DEFAULT_CONNECTION, HeadwaterError
 app = typer.Typer()
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")]
-_DIALECT_HELP = "postgres, snowflake, bigquery, tsql, oracle, mysql, …"
+DIALECT_HELP = "postgres, snowflake, bigquery, tsql, oracle, mysql, …"
 
 
 @app.command()
 def parse(
     paths: Paths,
-    dialect: Annotated[str, typer.Option(metavar="NAME", help=_DIALECT_HELP)],
+    dialect: Annotated[str, typer.Option(metavar="NAME", help=DIALECT_HELP)],
     database: Database = None,
     schema: Schema = None,
     strict: Strict = False,
@@ -31,7 +31,7 @@ def parse(
     json: Json = False,
 ) -> None:
     """Print the lineage of some SQL, with no store."""
-    _collect_garbage_rarely()
+    collect_garbage_rarely()
     from headwater.ingest.parse import parse_paths
 
     with progress_bar() as progress:
@@ -55,7 +55,7 @@ def scan(
     connection: Annotated[
         str, typer.Option(metavar="NAME", help="The system they belong to.")
     ] = DEFAULT_CONNECTION,
-    dialect: Annotated[str | None, typer.Option(metavar="NAME", help=f"{_DIALECT_HELP} Remembered.")] = None,
+    dialect: Annotated[str | None, typer.Option(metavar="NAME", help=f"{DIALECT_HELP} Remembered.")] = None,
     database: Database = None,
     schema: Schema = None,
     kind: Annotated[str | None, typer.Option("--as", metavar="KIND", help="The kind of input.")] = None,
@@ -77,7 +77,7 @@ def scan(
     json: Json = False,
 ) -> None:
     """Read files, folders and databases into the store. Scanning again stores only what changed."""
-    _collect_garbage_rarely()
+    collect_garbage_rarely()
     from headwater.ingest import scan as scanning
     from headwater.ingest.uploads import Options
     from headwater.lineage.documents import scan_document
@@ -119,7 +119,7 @@ def scan(
     except DialectNeededError:
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise
-        summary = run(typer.prompt(f"SQL dialect ({_DIALECT_HELP})", err=True))
+        summary = run(typer.prompt(f"SQL dialect ({DIALECT_HELP})", err=True))
     if json:
         show_json(summary)
     else:
@@ -128,7 +128,7 @@ def scan(
     raise typer.Exit(int(strict and bool(summary["problems"])))
 
 
-def _collect_garbage_rarely() -> None:
+def collect_garbage_rarely() -> None:
     """Parse trees and findings are millions of objects, which the default settings walk again and again."""
     gc.set_threshold(100_000, 20, 100)
 

@@ -9,18 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-import httpx
-
 from headwater.ingest import scan as scanning
 from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.client import Client
 from headwater.ingest.targets import sort_targets
 from headwater.ingest.uploads import Options
 from headwater.model import HeadwaterError
 from headwater.sources import FolderSource, Request, files
-from headwater.sources.addresses import public_url
 
 _SECONDS_BETWEEN_LOOKS = 0.3
-_TIMEOUT = httpx.Timeout(300, connect=15)
 
 
 def scan_through(
@@ -38,30 +35,17 @@ def scan_through(
         raise HeadwaterError(
             "--server sends files; connect a database under Sources, or send its schema dump"
         )
-    if not server.lower().startswith(("http://", "https://")):
-        raise HeadwaterError("--server takes the server's address, such as https://lineage.example.com")
-    if not (token and token.isascii() and token.isprintable()):
-        raise HeadwaterError("set HEADWATER_TOKEN to a token from `headwater token create`")
-    progress("Sending", 0, None)
-    names = _names(list(map(files.existing, targets)), root)
-    fields: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    fields |= {"connection": connection, "paths": list(names.values())}
-    address = f"{server.rstrip('/').removesuffix('/api/v1')}/api/v1"
-    try:
-        with (
-            TemporaryFile() as archive,
-            httpx.Client(
-                base_url=address, headers={"Authorization": f"Bearer {token}"}, timeout=_TIMEOUT
-            ) as client,
-        ):
-            _pack(archive, names, options)
-            run = _answer(client.post("/scans", data=fields, files={"files": ("scan.zip", archive)}))
-            while run["finished_at"] is None:
-                progress(run["stage"] or "Waiting", run["done"], run["total"])
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
-                run = _answer(client.get(f"/runs/{run['id']}"))
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise HeadwaterError(f"cannot reach {public_url(server)}: {error or 'no answer in time'}") from None
+    with Client(server, token) as client, TemporaryFile() as archive:
+        progress("Sending", 0, None)
+        names = _names(list(map(files.existing, targets)), root)
+        fields: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        fields |= {"connection": connection, "paths": list(names.values())}
+        _pack(archive, names, options)
+        run = client.post("/scans", "finished_at", data=fields, files={"files": ("scan.zip", archive)})
+        while run["finished_at"] is None:
+            progress(run["stage"] or "Waiting", run["done"], run["total"])
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            run = client.get(f"/runs/{run['id']}", "finished_at")
     if run["status"] != "succeeded":
         raise HeadwaterError(run["error"])
     summary: dict[str, Any] = run["steps"][0]["scan"]
@@ -123,16 +107,3 @@ def _inputs(path: Path, options: Options) -> Iterator[Path]:
             )
         else:
             yield place
-
-
-def _answer(response: httpx.Response) -> Any:
-    try:
-        body = response.json()
-    except ValueError:
-        body = None
-    if response.is_success and isinstance(body, dict) and "finished_at" in body:
-        return body
-    said = body.get("detail") if isinstance(body, dict) else None
-    moved = response.headers.get("location")
-    reason = said or (f"it redirects to {moved}" if moved else "that is not an answer of Headwater's")
-    raise HeadwaterError(f"the server answered {response.status_code}: {reason}")

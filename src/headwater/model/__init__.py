@@ -1,7 +1,16 @@
 """Typed values shared by every layer. Imports nothing else of Headwater."""
 
 from headwater.model.briefings import Briefing
-from headwater.model.declarations import KIND_ASSUMED, Alteration, Column, Declaration, Rank, altered, settle
+from headwater.model.declarations import (
+    KIND_ASSUMED,
+    Alteration,
+    Column,
+    Declaration,
+    Rank,
+    altered,
+    script_order,
+    settle,
+)
 from headwater.model.findings import Findings, Note, Reference, Statement, Usage
 from headwater.model.kinds import (
     CHILD_KINDS,
@@ -62,5 +71,6 @@ __all__ = [
     "altered",
     "dotted",
     "quote_part",
+    "script_order",
     "settle",
 ]

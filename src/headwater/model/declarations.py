@@ -1,5 +1,6 @@
 """An origin's word that an object exists, and how several such words combine."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -73,8 +74,13 @@ def altered(columns: Iterable[Column], alterations: Iterable[Alteration]) -> tup
     return tuple(result)
 
 
+def script_order(name: str) -> list[str | int]:
+    """Sorts origins as migrations run: numbers count as numbers, so V10 follows V9."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,30})", name))]
+
+
 def settle(declarations: Sequence[Declaration]) -> Declaration:
-    """What one object is, given every origin's declaration of it, ordered by origin name.
+    """What one object is, given every origin's declaration of it, in `script_order`.
 
     The highest rank wins. Equals that disagree keep the columns of both, so that neither's lineage is
     lost; amendments then apply in order.

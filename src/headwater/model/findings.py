@@ -8,6 +8,7 @@ from headwater.model.declarations import Declaration
 from headwater.model.kinds import Action, Effect, Kind, RelationType, Subtype
 from headwater.model.names import End, ObjectName
 from headwater.model.problems import UNREAD_CODES, Problem
+from headwater.model.workings import Workings
 
 
 class Statement(NamedTuple):
@@ -76,6 +77,7 @@ class Findings:
     # `statements` holds only those that are evidence; these count all of them.
     statements_seen: int = 0
     statements_understood: int = 0
+    workings: Workings | None = None  # on request
 
     @property
     def partly_unread(self) -> bool:

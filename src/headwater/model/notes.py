@@ -8,6 +8,8 @@ from headwater.model.names import End
 DESCRIPTION = "description"
 TAG = "tag"
 OWNER = "owner"
+LAYER = "layer"
+TERM = "term"
 CHECK = "check"
 PROFILE = "profile"
 DBT_RESOURCE = "dbt_resource"

@@ -12,9 +12,10 @@ MAX_PATH_PARTS = 100
 def larger_bodies(settings: Settings) -> dict[str, int]:
     """The paths that take more than MAX_BODY_BYTES.
 
-    FastAPI reads a declared body before it asks who sent it, so these routes read theirs from the request.
+    FastAPI reads a declared body before it asks who sent it, so the large ones read it themselves.
     """
     return {
+        "/api/v1/check/beyond": 4 * MIB,  # the names of 100,000 objects
         "/api/v1/scans": settings.upload_mb * MIB,
     }
 

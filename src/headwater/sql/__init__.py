@@ -2,10 +2,19 @@
 
 from headwater.sql.dialects import dialect_name
 from headwater.sql.frontend import condense
+from headwater.sql.namespace import migrates_later
 from headwater.sql.project import analyse_scripts
 from headwater.sql.script import Script, Surroundings
 
 # Raised whenever the same SQL can give other findings, so that stored scripts are analysed again.
 ENGINE_VERSION = 1
 
-__all__ = ["ENGINE_VERSION", "Script", "Surroundings", "analyse_scripts", "condense", "dialect_name"]
+__all__ = [
+    "ENGINE_VERSION",
+    "Script",
+    "Surroundings",
+    "analyse_scripts",
+    "condense",
+    "dialect_name",
+    "migrates_later",
+]

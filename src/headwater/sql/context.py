@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from headwater.model import ObjectName, Problem, ProblemCode
-from headwater.sql.flow import MENTIONED, Edge, Evidence, Rowset, Value
+from headwater.model import ColumnName, ObjectName, Problem, ProblemCode
+from headwater.model.workings import Miss
+from headwater.sql.flow import CONSTANT, MENTIONED, Edge, Evidence, Rowset, Value
 
 if TYPE_CHECKING:
     from headwater.sql.session import Session
@@ -23,7 +24,7 @@ class Unsupported(Exception):
 
 
 class Context:
-    __slots__ = ("evidence", "named", "naming", "reads", "session", "subject", "traits")
+    __slots__ = ("evidence", "manner", "marks", "named", "naming", "reads", "session", "subject", "traits")
 
     def __init__(self, session: Session, evidence: Evidence) -> None:
         self.session = session
@@ -33,6 +34,17 @@ class Context:
         self.named: dict[Value, Edge] = {}  # the stored columns that the statement names
         self.reads: list[tuple[Table, Rowset]] = []
         self.subject: ObjectName | None = evidence.process  # whose lineage a problem leaves incomplete
+        self.marks = session.recorder.recipes is not None
+        self.manner: list[Edge] = []  # marks of the kind of write
+
+    def mark(self, edges: list[Edge], role: int, node: exp.Expr) -> None:
+        """Keep for the recipes what has an effect but names no column, such as `LIMIT 10` or `LEFT`."""
+        if self.marks:
+            edges.append((CONSTANT, role, node, None))
+
+    @property
+    def objects_read(self) -> tuple[ObjectName, ...]:
+        return tuple(table.name for table, _ in self.reads if table.name)
 
     def note(self, value: Value, node: exp.Expr) -> Value:
         if value.end is not None and value not in self.named:
@@ -44,3 +56,18 @@ class Context:
         if not self.evidence.borrowed:
             message = self.session.holes.readable(message)
             self.session.recorder.problem(Problem(code, message, self.evidence.line_of(node), self.subject))
+
+    def refuse(
+        self, code: ProblemCode, message: str, node: exp.Expr | None, name: ColumnName | None = None
+    ) -> None:
+        """A problem for which the database would refuse the statement."""
+        self.problem(code, message, node)
+        self.miss(code, message, node, name)
+
+    def miss(self, code: ProblemCode, message: str, node: exp.Expr | None, name: ColumnName | None) -> None:
+        """What the database would refuse, whether or not it leaves a gap in the lineage."""
+        if (workings := self.session.recorder.workings) and not self.evidence.borrowed:
+            problem = Problem(
+                code, self.session.holes.readable(message), self.evidence.line_of(node), self.subject
+            )
+            workings.misses.append(Miss(problem, name, self.objects_read, self.evidence.process))

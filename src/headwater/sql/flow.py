@@ -6,6 +6,7 @@ from. Sharing values keeps the work linear, and a recursive CTE or a loop is onl
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -139,9 +140,8 @@ class Rowset:
                 name.key: value for name, value in zip(self.names, self.values, strict=True)
             }
             if len(index) < len(self.names):
-                for name, value in zip(self.names, self.values, strict=True):
-                    if index[name.key] is not value:
-                        index[name.key] = AMBIGUOUS
+                counts = Counter(name.key for name in self.names)
+                index.update((key, AMBIGUOUS) for key, count in counts.items() if count > 1)
             if self.aside:
                 index = self.indexed = self.aside | index
         return index

@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from headwater.model import PROCESS_KINDS, ColumnName, Declaration, End, Kind, ObjectName, settle
+from headwater.model import (
+    PROCESS_KINDS,
+    ColumnName,
+    Declaration,
+    End,
+    Kind,
+    ObjectName,
+    script_order,
+    settle,
+)
 from headwater.sql.flow import Rowset, Stored, UnknownColumns, Value
 from headwater.sql.naming import ABSENT, NamePart, Naming, dotted_parts, object_name
 from headwater.sql.script import Script
@@ -167,7 +176,7 @@ class Namespace:
             return [declared[0][1]]
         groups: dict[tuple[bool, ObjectName], list[Declaration]] = {}
         for script_id, found in declared:
-            if not (found.alterations and self._migrates_later(script_id)):
+            if not (found.alterations and migrates_later(script_id, self._script_id)):
                 groups.setdefault(slot(found), []).append(found)
         return [settle(group) for group in groups.values()]
 
@@ -219,14 +228,14 @@ class Namespace:
         near = [found for found in near if found.name.key[1] in on_path] or near
         return [found for found in near if found.name.key[2] == written[2][0]] or near
 
-    def _migrates_later(self, script_id: str) -> bool:
-        """A numbered migration sees the tables as its predecessors left them."""
-        own = self._script_id
-        return (
-            script_id > own
-            and posixpath.dirname(script_id) == posixpath.dirname(own)
-            and all(map(_MIGRATION.fullmatch, (script_id, own)))
-        )
+
+def migrates_later(script_id: str, than: str) -> bool:
+    """A numbered migration sees the tables as its predecessors left them."""
+    return (
+        posixpath.dirname(script_id) == posixpath.dirname(than)
+        and all(map(_MIGRATION.fullmatch, (script_id, than)))
+        and script_order(script_id) > script_order(than)
+    )
 
 
 def slot(declaration: Declaration) -> tuple[bool, ObjectName]:

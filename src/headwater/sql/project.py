@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Executor
 
-from headwater.model import Declaration, Findings
+from headwater.model import Declaration, Findings, script_order
 from headwater.sql.garbage import collect_recent, collected_rarely
 from headwater.sql.namespace import Declared, Lookup, StoredTable
 from headwater.sql.naming import Naming
@@ -105,9 +105,7 @@ class _Project:
             for script_id, declaration in self._surroundings.declarations(missing):
                 if script_id not in self._given:
                     missing[declaration.name.bare].append((script_id, declaration))
-        self._catalog.update(
-            {name: sorted(found, key=lambda entry: entry[0]) for name, found in missing.items()}
-        )
+        self._catalog.update({name: _in_order(found) for name, found in missing.items()})
 
     def _load_stored(self, script_ids: Collection[str]) -> None:
         for script_id, declaration in (
@@ -150,7 +148,7 @@ class _Project:
             if before.get(name) != declared.get(name):
                 others = [entry for entry in self._lookup(name) if entry[0] != script_id]
                 own = [(script_id, declaration) for declaration in declared.get(name, ())]
-                self._catalog[name] = sorted(others + own, key=lambda entry: entry[0])
+                self._catalog[name] = _in_order(others + own)
         if self._runs[script_id] == 1 and script_id in self._given:
             self._progress(1)
 
@@ -183,6 +181,10 @@ class _Project:
         self._scripts.update(found)
         self._load_stored(found)
         return [found[script_id] for script_id in sorted(found)]
+
+
+def _in_order(declared: list[tuple[str, Declaration]]) -> Declared:
+    return sorted(declared, key=lambda entry: script_order(entry[0])) if len(declared) > 1 else declared
 
 
 def _without(declared: Declared, script_id: str) -> Declared:

@@ -26,6 +26,7 @@ from headwater.model import (
     Subtype,
     Usage,
 )
+from headwater.model.workings import Detail, Workings
 from headwater.sql.flow import (
     AGGREGATION,
     COUNTED,
@@ -39,6 +40,7 @@ from headwater.sql.flow import (
     Value,
 )
 from headwater.sql.naming import Naming
+from headwater.sql.recipes import RecipeBook
 from headwater.sql.tracing import Hit, Visit, copies_of, start, statements_on_the_way, trace
 
 # Joining two wide unions pairs every arm with every other, which says nothing.
@@ -64,8 +66,12 @@ class Write:
 
 
 class Recorder:
-    def __init__(self, naming: Naming) -> None:
+    def __init__(self, naming: Naming, detail: Detail = Detail.LINEAGE) -> None:
         self.findings = Findings()
+        self.workings = self.findings.workings = Workings() if detail else None
+        self.recipes = (
+            RecipeBook(self.workings, self._text) if self.workings and detail is Detail.RECIPES else None
+        )
         # Traced only at `flush`, since a loop can still add to what they read.
         self.writes: list[Write] = []
         self.comparisons: list[tuple[Value, Value, exp.Expr, Evidence]] = []
@@ -110,6 +116,8 @@ class Recorder:
         self.flush()
         if name not in self._consumed:
             self._flows.pop(name, None)
+            if self.workings:
+                self.workings.recipes[:] = [one for one in self.workings.recipes if one.target != name]
 
     def alter_column(self, name: ObjectName, old: ColumnName, new: ColumnName | None) -> None:
         """Carry what is known of a column over to its new name, or forget what fed a dropped one."""
@@ -133,6 +141,8 @@ class Recorder:
         writes, self.writes = self.writes, []
         for write in writes:
             self._record(write)
+            if self.recipes:
+                self.recipes.add(write)
         for left, right, expression, evidence in self.comparisons:
             self._relate(left, right, expression, evidence)
         self.comparisons.clear()
@@ -275,9 +285,7 @@ class Recorder:
                         _SUBTYPES[mode],
                         self.statement(evidence) if evidence.index is None else evidence.index,
                         evidence.line_of(expression if anchor is None else anchor),
-                        None
-                        if expression is None
-                        else self._texts.get(id(expression)) or self._text(expression),
+                        None if expression is None else self._text(expression),
                         process,
                         columns_unknown or source.columns_unknown,
                     )
@@ -300,14 +308,14 @@ class Recorder:
                     Subtype.JOIN,
                     self.statement(evidence),
                     evidence.line_of(expression),
-                    self._texts.get(id(expression)) or self._text(expression),
+                    self._text(expression),
                     evidence.process,
                 )
             )
 
     def _text(self, expression: exp.Expr) -> str:
-        text = self._texts[id(expression)] = self._naming.text(expression)
-        return text
+        texts = self._texts
+        return texts.get(id(expression)) or texts.setdefault(id(expression), self._naming.text(expression))
 
 
 def _is_plain(value: Value, write: Write) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from headwater.model import Briefing, Declaration
+from headwater.model.workings import Detail
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Script:
     database: str = ""  # defaults for names that leave them out, spelled as in SQL
     schema: str = ""
     briefing: Briefing | None = None
+    detail: Detail = Detail.LINEAGE
 
 
 class Surroundings(Protocol):

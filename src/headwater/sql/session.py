@@ -52,7 +52,7 @@ class Session:
         self.naming = naming
         self.namespace = Namespace(script, naming, lookup, tables)
         self.declarations = Declarations(self.namespace)
-        self.recorder = Recorder(naming)
+        self.recorder = Recorder(naming, script.detail)
         self.routines = Registry(naming.dialect)
         self.memory = Memory()
         self.holes = Holes()

@@ -65,7 +65,7 @@ class Table(ABC):
         if cx.session.holes.values and cx.session.holes.within(name.key):
             return None
         if found is None and self.complete:
-            cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"{self.label} has no column {name}.", node)
+            cx.refuse(ProblemCode.UNRESOLVED_COLUMN, f"{self.label} has no column {name}.", node, name)
             return None
         return found or name
 
@@ -76,8 +76,11 @@ class Table(ABC):
     def write(self, cx: Context, change: Change) -> None: ...
 
     def empty(self, cx: Context) -> None:
+        recorder = cx.session.recorder
         if self.name:
-            cx.session.recorder.usage(cx.evidence, Action.WRITES, self.name)
+            recorder.usage(cx.evidence, Action.WRITES, self.name)
+            if recorder.recipes:
+                recorder.recipes.add(Write(self.name, cx.evidence, [], Value(_guards(cx)), {}, []))
 
 
 class Lasting(Table):
@@ -100,7 +103,7 @@ class Lasting(Table):
     def write(self, cx: Context, change: Change) -> None:
         recorder = cx.session.recorder
         recorder.usage(cx.evidence, Action.WRITES, self.name)
-        rows = Value(change.rows + _guards(cx), cx.evidence)
+        rows = Value(change.rows + _guards(cx) + cx.manner, cx.evidence)
         recorder.writes.append(
             Write(
                 self.name,
@@ -145,7 +148,7 @@ class Temporary(Table):
             (memory.assign if change.overwrites else memory.add_to)((table.key, name.key), made_here)
         if change.unplaced:
             table.unplaced.append(either(change.unplaced, cx.evidence))
-        rows = Value([*change.rows, *_guards(cx), *cx.named.values()], cx.evidence)
+        rows = Value([*change.rows, *_guards(cx), *cx.manner, *cx.named.values()], cx.evidence)
         memory.add_to((table.key, ROWS_CELL), rows)
 
     def empty(self, cx: Context) -> None:

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from headwater.model import CONTAINER_KINDS, Column, ColumnName, Declaration, Kind, Rank, dotted, settle
+from headwater.model import (
+    CONTAINER_KINDS,
+    Column,
+    ColumnName,
+    Declaration,
+    Kind,
+    Rank,
+    dotted,
+    script_order,
+    settle,
+)
 from headwater.model.names import Parts
 from headwater.store.change import Change
 from headwater.store.database import columns, live
@@ -238,7 +248,7 @@ def _declaration(identity: Identity) -> tuple[bool, Declaration | None]:
     """What the object is, and whether that was discovered rather than entered by hand."""
     names = identity.names
     found = [e for name in names for e in name.declarations] or [e for name in names for e in name.stale]
-    entries = sorted(found or [e for name in names for e in name.hand_made], key=lambda entry: entry[0])
+    entries = sorted(found or [e for name in names for e in name.hand_made], key=lambda e: script_order(e[0]))
     return bool(found), settle([declaration for _, declaration in entries]) if entries else None
 
 

@@ -6,6 +6,7 @@ from headwater.server.access import requires
 from headwater.server.rates import EDIT_RATE
 from headwater.server.routes import (
     catalog,
+    check,
     dbt,
     graph,
     graph_edits,
@@ -23,6 +24,7 @@ _v1 = APIRouter(prefix="/api/v1")
 _v1.include_router(session.router)
 _v1.include_router(catalog.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(lineage.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(check.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(dbt.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph_edits.router, dependencies=[requires(Role.ADMIN), EDIT_RATE])

@@ -13,7 +13,7 @@ from headwater.sources.dbt.artifacts import Artifacts
 from headwater.sources.dbt.project import Project, read_project
 from headwater.sql import Script
 
-__all__ = ["Project", "accepts", "claims", "harvest", "is_dbt", "read_project"]
+__all__ = ["Project", "accepts", "claims", "harvest", "is_built", "is_dbt", "project_folder", "read_project"]
 
 _SUPERSEDED = "Another manifest of this project is newer, so {} was not read."
 
@@ -30,6 +30,15 @@ def claims(folder: Path, names: Collection[str]) -> Collection[str]:
 def is_dbt(path: Path) -> bool:
     """Whether `read_project` is the way to read this file or folder."""
     return bool(claims(path, [one.name for one in path.iterdir()])) if path.is_dir() else accepts(str(path))
+
+
+def is_built(path: Path) -> bool:
+    return artifacts.has_manifest(path) if path.is_dir() else accepts(str(path))
+
+
+def project_folder(path: Path) -> Path | None:
+    """Where the files that these artifacts name are, if the project is around them."""
+    return next((one for one in (path, *path.parents[:2]) if (one / artifacts.PROJECT_FILE).is_file()), None)
 
 
 def harvest(targets: Sequence[str], request: Request) -> Harvest:

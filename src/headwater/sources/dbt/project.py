@@ -8,20 +8,30 @@ from headwater.model import Declaration, Findings, HeadwaterError, Note, ObjectN
 from headwater.sources import files
 from headwater.sources.dbt import artifacts, checks, documentation
 from headwater.sources.dbt.manifest import Manifest
+from headwater.sources.dbt.placing import place_like
 from headwater.sources.dbt.scripts import scripts_of
 from headwater.sql import Script, analyse_scripts
 
 
-def read_project(path: str | Path, dialect: str | None = None) -> "Project":
+def read_project(
+    path: str | Path, dialect: str | None = None, placed_like: "Project | None" = None
+) -> "Project":
     """From a project folder, a target folder or a manifest. `dialect` is for an unknown adapter."""
-    return Project(artifacts.locate([files.existing(str(path))])[0], dialect)
+    return Project(artifacts.locate([files.existing(str(path))])[0], dialect, placed_like)
 
 
 class Project:
-    def __init__(self, found: artifacts.Artifacts, dialect: str | None = None) -> None:
+    _manifest: Manifest
+
+    def __init__(
+        self, found: artifacts.Artifacts, dialect: str | None = None, placed_like: "Project | None" = None
+    ) -> None:
         self._artifacts = found
         with self._reading():
-            self._manifest = manifest = Manifest(found.load("manifest"), found.load("catalog"), dialect)
+            document = found.load("manifest")
+            if placed_like:
+                place_like(document, placed_like._manifest.document)
+            self._manifest = manifest = Manifest(document, found.load("catalog"), dialect)
             self.name, self.dialect = manifest.name, manifest.dialect
             self.generated_at = str(manifest.metadata.get("generated_at"))
             #: One for each model, snapshot, exposure and run hook. `name` is its file in the project.
@@ -30,12 +40,14 @@ class Project:
             self.declarations = self._declarations()
             self.problems: list[Problem] = []
 
-    def analyse(self, *, sql_decides_columns: bool = False) -> dict[str, Findings]:
-        """Findings by script id. `sql_decides_columns` ignores the catalog, which may be old, for models."""
-        built = {
-            s.briefing.subject for s in self.scripts if s.briefing and sql_decides_columns and _builds(s)
-        }
-        return analyse_scripts(self.scripts, _Catalog([d for d in self.declarations if d.name not in built]))
+    def analyse(self) -> dict[str, Findings]:
+        """Findings by script id."""
+        return analyse_scripts(self.scripts, _Catalog(self.declarations))
+
+    def unbuilt_declarations(self) -> list[Declaration]:
+        """Of the objects whose columns no SQL decides. The catalog may be older than the SQL."""
+        built = {script.briefing.subject for script in self.scripts if script.briefing and _builds(script)}
+        return [found for found in self.declarations if found.name not in built]
 
     def results(self, earlier: checks.Results) -> checks.Results:
         """The latest verdict on each test, since a run may leave most of them out."""

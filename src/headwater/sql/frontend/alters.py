@@ -1,8 +1,11 @@
 """ALTER, RENAME, DROP and TRUNCATE, in one spelling for all dialects.
 
 The actions of an `exp.Alter` are ColumnDef (add), AddConstraint (keys), Drop (a column), RenameColumn,
-ModifyColumn, AlterRename and SwapTable. Moving a partition is an INSERT of all of one table into the other.
+ModifyColumn, AlterColumn (a type), AlterRename and SwapTable. Moving a partition is an INSERT of all of one
+table into the other.
 """
+
+from contextlib import suppress
 
 from sqlglot import exp
 
@@ -120,6 +123,8 @@ def _action(piece: Piece, table: exp.Table, outline: Outline) -> list[exp.Expr]:
         ]
     if found := outline.match("SET UNUSED [COLUMN]"):
         return _dropped(found.rest)
+    if retyped := _retyped(piece, outline):
+        return retyped
     is_key = outline.match("ADD [CONSTRAINT ...] {PRIMARY KEY|FOREIGN KEY}")
     if not is_key and outline.match(_KEEPS_COLUMNS + "| CHANGE _ | REPLACE COLUMNS"):
         return []
@@ -128,6 +133,31 @@ def _action(piece: Piece, table: exp.Table, outline: Outline) -> list[exp.Expr]:
     if found := outline.match("DROP [{COLUMN|COLUMNS} {!$}] [IF EXISTS] {!$}"):
         return _dropped(found.rest)
     raise Refusal(f"Syntax error near {describe(outline.tokens[0])}", outline.tokens[0])
+
+
+def _retyped(piece: Piece, outline: Outline) -> list[exp.Expr]:
+    """Only a new type is kept. What else follows a column's name here changes nothing that is tracked."""
+    if found := outline.match("MODIFY <group: ()> $"):
+        definitions = split(found["group"][1:-1], angles=True)
+    elif found := outline.match("{ALTER|MODIFY|CHANGE} [COLUMN] <column: _> [SET DATA] TYPE <type: _ ...> $"):
+        definitions = [found["column"] + found["type"]]
+    elif found := outline.match("{ALTER COLUMN|MODIFY [COLUMN]} <definition: _ _ ...> $"):
+        definitions = [found["definition"]]
+    else:
+        return []
+    actions: list[exp.Expr] = []
+    for tokens in (
+        one for one in definitions if one[1:] and one[1].token_type in piece.lexicon.parser.TYPE_TOKENS
+    ):
+        with suppress(Refusal):
+            column = columns.element(piece, tokens)
+            if (
+                isinstance(column, exp.ColumnDef)
+                and column.kind
+                and tokens[1].text.upper() not in ("SET", "NULL")
+            ):
+                actions.append(exp.AlterColumn(this=column.this, dtype=column.kind))
+    return actions
 
 
 def _added(piece: Piece, tokens: Tokens) -> list[exp.Expr]:

@@ -28,6 +28,7 @@ from headwater.sql.tracing import pick
 _SEQUENCE_VALUES = frozenset({"nextval", "currval"})
 _SYSTEM_COLUMNS = frozenset({"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"})  # in no DDL, but stored
 _COMMON_NAMES = frozenset({"user", "level", "found", "uid", "sql"})  # keywords only when unqualified
+_OPERATORS = (exp.Binary, exp.In, exp.Between, exp.Neg)
 _TRIGGER_ROWS = frozenset({"new", "old"})
 
 
@@ -51,7 +52,7 @@ def unqualified(name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
 
 
 def _unresolved(name: ColumnName, node: exp.Expr, scope: Scope) -> Value:
-    scope.cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"No table here has a column {name}.", node)
+    scope.cx.refuse(ProblemCode.UNRESOLVED_COLUMN, f"No table here has a column {name}.", node, name)
     return CONSTANT
 
 
@@ -85,7 +86,9 @@ def _search(name: ColumnName, node: exp.Expr, innermost: Scope) -> Value | None:
             elif source.unknown:
                 has_unknown = True
         if found is AMBIGUOUS:
-            cx.problem(ProblemCode.AMBIGUOUS_COLUMN, f"More than one table here has a column {name}.", node)
+            cx.refuse(
+                ProblemCode.AMBIGUOUS_COLUMN, f"More than one table here has a column {name}.", node, name
+            )
             return CONSTANT
         if found is not None:
             return found
@@ -114,6 +117,8 @@ def _not_a_column(name: ColumnName, node: exp.Expr, scope: Scope, sure: bool = T
         if sure or not (quoted or (lower == "level" and not _is_hierarchical(node))):
             return CONSTANT
     if (source := scope.source(name.key)) is not None and (sure or _takes_whole_row(node)):
+        if isinstance(node.parent, _OPERATORS) and not isinstance(node.parent, exp.Is | exp.Dot):
+            cx.miss(ProblemCode.UNRESOLVED_COLUMN, f"{name} is a table here, not a column.", node, name)
         return as_struct(source, cx.evidence, node)
     return CONSTANT if sure and lower in _TRIGGER_ROWS and cx.session.routine else None
 
@@ -169,7 +174,7 @@ def dotted(parts: list[ColumnName], node: exp.Expr, scope: Scope) -> Value:
     # In PL/SQL, this is also how another package's constant is written.
     if not (cx.naming.dialect == "oracle" and cx.session.routine and node.find_ancestor(exp.Select) is None):
         text = ".".join(part.shown for part in parts)
-        cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"{text} names no table of this query.", node)
+        cx.refuse(ProblemCode.UNRESOLVED_COLUMN, f"{text} names no table of this query.", node, parts[0])
     return CONSTANT
 
 
@@ -193,7 +198,7 @@ def _member(source: Rowset, table: ColumnName, name: ColumnName, node: exp.Expr,
     cx = scope.cx
     value = source.index.get(name.key)
     if value is AMBIGUOUS:
-        cx.problem(ProblemCode.AMBIGUOUS_COLUMN, f"{table} has more than one column {name}.", node)
+        cx.refuse(ProblemCode.AMBIGUOUS_COLUMN, f"{table} has more than one column {name}.", node, name)
         return CONSTANT
     if value is not None:
         return cx.note(value, node)
@@ -209,7 +214,7 @@ def _member(source: Rowset, table: ColumnName, name: ColumnName, node: exp.Expr,
     # A table and one of its struct columns can share a name.
     if cx.traits.struct_paths and (column := known_column(table, scope)) not in (None, AMBIGUOUS):
         return fields(cx.note(column or CONSTANT, node), [name], cx)
-    cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"{table} has no column {name}.", node)
+    cx.refuse(ProblemCode.UNRESOLVED_COLUMN, f"{table} has no column {name}.", node, name)
     return CONSTANT
 
 
@@ -222,7 +227,7 @@ def fields(value: Value, names: list[ColumnName], cx: Context) -> Value:
 def record_fields(record: Value, names: list[ColumnName], node: exp.Expr, cx: Context) -> Value:
     if names and (struct := fields_of(record, cx)) is not None and pick(struct, names[0]) is None:
         if names[0].key.lower() not in ("count", "first", "last"):  # of a collection
-            cx.problem(ProblemCode.UNRESOLVED_COLUMN, f"This record has no field {names[0]}.", node)
+            cx.refuse(ProblemCode.UNRESOLVED_COLUMN, f"This record has no field {names[0]}.", node, names[0])
         return CONSTANT
     return fields(record, names, cx)
 

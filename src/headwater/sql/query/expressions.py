@@ -58,6 +58,8 @@ def value_of(node: exp.Expr, scope: Scope) -> Value:
         edges.append((columns.resolve(inner, scope), IDENTITY, inner, inner))
     else:
         collect(inner, IDENTITY if kind in _PASS_THROUGH else TRANSFORMATION, scope, edges, inner)
+        if not edges:
+            scope.cx.mark(edges, TRANSFORMATION, inner)
     return Value(edges, scope.cx.evidence)
 
 
@@ -92,6 +94,8 @@ def condition(root: exp.Expr, role: int, scope: Scope, edges: list[Edge]) -> Non
         kind = type(node)
         if kind is exp.And or kind is exp.Or:
             pending += (node.args["expression"], node.args["this"])
+            if kind is exp.Or and type(node.parent) is not exp.Or:
+                scope.cx.mark(edges, role, node)
         elif kind is exp.Paren:
             pending.append(node.args["this"])
         elif (
@@ -112,7 +116,10 @@ def condition(root: exp.Expr, role: int, scope: Scope, edges: list[Edge]) -> Non
             ]
             relate(one, other, node, scope)
         else:
+            before = len(edges)
             collect(node, role, scope, edges, node)
+            if len(edges) == before:
+                scope.cx.mark(edges, role, node)
 
 
 def relate(one: Value, other: Value, shown: exp.Expr, scope: Scope) -> None:

@@ -7,9 +7,10 @@ from functools import partial
 
 from sqlglot import exp
 
-from headwater.model import ColumnName
+from headwater.model import ColumnName, ProblemCode
 from headwater.sql.context import Context, Unsupported
 from headwater.sql.flow import (
+    AMBIGUOUS,
     FILTER,
     GROUP_BY,
     IDENTITY,
@@ -36,6 +37,7 @@ from headwater.sql.query.scope import Scope
 from headwater.sql.statements import dispatch
 
 _GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren, exp.Ordered)
+_ALIASES_ONLY_AS_KEYS = frozenset({"postgres", "tsql"})  # never within an expression
 _GENERATORS = (exp.Aliases, exp.Inline, exp.Stack, exp.Posexplode, exp.QueryTransform)
 
 
@@ -73,10 +75,9 @@ def with_ctes(node: exp.Expr, outer: Scope) -> Scope:
 
     def resolve(cte: exp.Expr, key: str) -> Rowset:
         ctes.pop(key, None)
-        names = alias_columns(cte, cx)
 
         def publish(result: Rowset) -> None:
-            ctes[key] = _with_search_columns(result.renamed(names, cx.evidence), clause, cx)
+            ctes[key] = _with_search_columns(under_alias(result, cte, cx), clause, cx)
 
         publish(query(cte.this, scope, publish if recursive or cx.traits.implicit_recursion else None))
         found = ctes[key]
@@ -110,13 +111,22 @@ def alias_columns(node: exp.Expr, cx: Context) -> list[ColumnName]:
     return [cx.naming.column(name) for name in alias.columns] if isinstance(alias, exp.TableAlias) else []
 
 
+def under_alias(rowset: Rowset, node: exp.Expr, cx: Context) -> Rowset:
+    """Apply the alias list of `t (a, b)`."""
+    names = alias_columns(node, cx)
+    if len(names) > len(rowset.names) and not rowset.unknown:
+        message = f"{len(names)} columns are named for {node.alias}, which has {len(rowset.names)}."
+        cx.miss(ProblemCode.COLUMN_COUNT_MISMATCH, message, node, None)
+    return rowset.renamed(names, cx.evidence)
+
+
 def values(node: exp.Values, scope: Scope) -> Rowset:
     cx = scope.cx
     rows = [cells(row) for row in node.expressions]
     result = [Value([], cx.evidence) for _ in range(max(map(len, rows), default=0))]
     for row in rows:
         for value, cell in zip(result, row, strict=False):
-            if type(cell) is not exp.Literal or cx.session.holes.values:
+            if type(cell) is not exp.Literal or cx.session.holes.values or cx.marks:
                 value.edges += expressions.value_of(cell, scope).edges
     prefix, first = {"mysql": ("column_", 0), "duckdb": ("col", 0)}.get(cx.naming.dialect, ("column", 1))
     if cx.naming.dialect in ("spark", "databricks", "hive"):
@@ -219,15 +229,19 @@ def _clauses(node: exp.Select, scope: Scope, result: Rowset, aliases: dict[str, 
     for window in (scope.windows or {}).values():
         for part in list(window.iter_expressions()):
             expressions.collect(part, MENTIONED, scope, [], part)
-    scope.aliases = aliases
+    if scope.cx.naming.dialect not in _ALIASES_ONLY_AS_KEYS:
+        scope.aliases = aliases
     if group := args.get("group"):
         _keys(group.iter_expressions(), GROUP_BY, scope, result)
+        if scope.cx.marks and group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+            scope.cx.mark(edges, GROUP_BY, group)
         if group.args.get("all"):
             edges += _whole_row(result, GROUP_BY, skip_aggregates=True)
     for key in ("having", "qualify"):
         if clause := args.get(key):
             expressions.condition(clause.this, FILTER, scope, edges)
     if distinct := args.get("distinct"):
+        scope.cx.mark(edges, GROUP_BY, distinct)
         if on := distinct.args.get("on"):
             _keys((on,), GROUP_BY, scope, result, outputs_first=True)
         else:
@@ -240,9 +254,11 @@ def _order_and_limit(node: exp.Expr, scope: Scope, result: Rowset) -> None:
     for key in ("order", "sort", "cluster", "distribute"):
         if clause := args.get(key):
             _keys(clause.expressions, SORT, scope, result, outputs_first=True)
+            scope.cx.mark(scope.rows.edges, SORT, clause)
     for key in ("limit", "offset"):
         if clause := args.get(key):
             expressions.collect(clause, FILTER, scope, scope.rows.edges, clause)
+            scope.cx.mark(scope.rows.edges, FILTER, clause)
 
 
 def _modified(result: Rowset, node: exp.Expr, outer: Scope) -> Rowset:
@@ -266,16 +282,33 @@ def _keys(
                 at = int(key.name) - 1
                 chosen = result.values[at : at + 1] if at < result.positions_known else result.unplaced()
                 edges += [(value, role, None, None) for value in chosen]
+                if at >= len(result.values) and not result.unknown:
+                    message = f"The select list has no item number {at + 1}."
+                    scope.cx.miss(ProblemCode.COLUMN_COUNT_MISMATCH, message, key, None)
             continue
-        if outputs_first and type(key) is exp.Column and not key.args.get("table"):
+        if type(key) is exp.Column and not key.args.get("table"):
             name = scope.cx.naming.column(key)
-            if name.key in result.index:
+            if name.key in result.index and (outputs_first or _is_only_an_output(name, scope)):
+                _check_output(name, key, result, scope.cx, may_aggregate=outputs_first)
                 edges.append((result.values[result.names.index(name)], role, key, key))
                 continue
-            if name.key == "all":
+            if outputs_first and name.key == "all":
                 edges += _whole_row(result, role)
                 continue
         expressions.collect(key, role, scope, edges, key)
+
+
+def _is_only_an_output(name: ColumnName, scope: Scope) -> bool:
+    return scope.aliases is None and not any(name.key in source.index for source in scope.sources)
+
+
+def _check_output(name: ColumnName, key: exp.Expr, result: Rowset, cx: Context, may_aggregate: bool) -> None:
+    if not may_aggregate and _aggregates(result.index[name.key]):
+        cx.miss(ProblemCode.UNRESOLVED_COLUMN, f"GROUP BY {name} names an aggregate.", key, name)
+    if result.index[name.key] is AMBIGUOUS:
+        named = (value for one, value in zip(result.names, result.values, strict=True) if one == name)
+        if len({value.edges[0][0] if value.edges else value for value in named}) > 1:
+            cx.miss(ProblemCode.AMBIGUOUS_COLUMN, f"The select list has two items named {name}.", key, name)
 
 
 def _flattened(keys: Iterable[exp.Expr]) -> Iterator[exp.Expr]:
@@ -290,5 +323,9 @@ def _whole_row(result: Rowset, role: int, skip_aggregates: bool = False) -> list
     return [
         (value, role, None, None)
         for value in result.everything()
-        if not (skip_aggregates and any(edge[1] > TRANSFORMATION for edge in value.edges))
+        if not (skip_aggregates and _aggregates(value))
     ]
+
+
+def _aggregates(value: Value) -> bool:
+    return any(edge[1] > TRANSFORMATION for edge in value.edges)

@@ -40,7 +40,9 @@ def combine(node: exp.SetOperation, scope: Scope, on_anchor: Callable[[Rowset], 
     for operation in reversed(operations):
         arm = selects.query(operation.expression, scope)
         distinct = distinct or bool(operation.args.get("distinct"))
+        scope.cx.mark(rows.edges, ROWS, operation)
         if not isinstance(operation, exp.Union):
+            _have_same_width(result, arm, operation, scope)
             rows.edges += [
                 (value, FILTER, None, None) for value in (*result.everything(), *arm.everything(), arm.rows)
             ]
@@ -61,10 +63,17 @@ def combine(node: exp.SetOperation, scope: Scope, on_anchor: Callable[[Rowset], 
     return result
 
 
+def _have_same_width(result: Rowset, arm: Rowset, operation: exp.Expr, scope: Scope) -> bool:
+    widths = len(result.values), len(arm.values)
+    if result.unknown or arm.unknown or widths[0] == widths[1] or operation.args.get("by_name"):
+        return True
+    message = f"The arms of this {operation.key.upper()} have {widths[0]} and {widths[1]} columns."
+    scope.cx.refuse(ProblemCode.COLUMN_COUNT_MISMATCH, message, operation.expression)
+    return False
+
+
 def _by_position(result: Rowset, arm: Rowset, operation: exp.Expr, scope: Scope) -> None:
-    if not (result.unknown or arm.unknown) and len(arm.values) != len(result.values):
-        message = f"The arms of this UNION have {len(result.values)} and {len(arm.values)} columns."
-        scope.cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, message, operation.expression)
+    if not _have_same_width(result, arm, operation, scope):
         return
     placed = min(result.positions_known, arm.positions_known)
     for at, value in enumerate(result.values):

@@ -52,6 +52,7 @@ def add_item(item: exp.Expr, scope: Scope) -> None:
         _add(result, holder, alias_of(holder, cx), ROWS, scope)
     elif (made := table_functions.rows_of(item, scope)) is not None:
         scope.add(made, table_functions.qualifier(item, cx), (made.rows, ROWS, None, None))
+        cx.mark(scope.rows.edges, ROWS, item)
     elif isinstance(item, exp.Table | exp.TableFromRows):
         _add_table(item, scope)
     else:
@@ -63,7 +64,7 @@ def add_item(item: exp.Expr, scope: Scope) -> None:
 def _add(rowset: Rowset, item: exp.Expr, alias: str | None, role: int, scope: Scope) -> Rowset:
     renamed = rowset
     if item.args.get("alias"):
-        renamed = rowset.renamed(selects.alias_columns(item, scope.cx), scope.cx.evidence)
+        renamed = selects.under_alias(rowset, item, scope.cx)
     scope.add(renamed, alias, (renamed.rows, role, item if rowset.rows.end else None, None))
     return renamed
 
@@ -116,6 +117,7 @@ def pivot_all(item: exp.Expr, scope: Scope, first: int) -> None:
     for pivot in item.args["pivots"]:
         result = pivots.apply(pivot, scope.combined(first), scope)
         result = result.renamed(selects.alias_columns(pivot, cx), cx.evidence)
+        cx.mark(scope.rows.edges, ROWS, pivot)
         replaced = scope.sources[first:]
         scope.sources[first:] = [result]
         scope.qualified.update({key: result for key, source in scope.qualified.items() if source in replaced})
@@ -145,6 +147,8 @@ def _join(join: exp.Expr, scope: Scope, left: int, aliases: int) -> None:
         table_functions.array_join([join.this, *join.expressions], scope)
         return
     add_from(join.this, scope)
+    if args.get("side") or kind in ("SEMI", "ANTI"):
+        scope.cx.mark(scope.rows.edges, JOIN, join)
     for key in ("on", "match_condition"):
         if clause := args.get(key):
             expressions.condition(clause, JOIN, _sides(scope, left, aliases), scope.rows.edges)

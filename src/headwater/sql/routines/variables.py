@@ -157,9 +157,10 @@ def store_row(
             store(targets[0], with_rows(as_struct(row, cx.evidence, role=IDENTITY)), cx)
             return
     if len(targets) != len(row.values) and not row.unknown:
-        cx.problem(
+        cx.refuse(
             ProblemCode.COLUMN_COUNT_MISMATCH,
             f"{len(row.values)} values are given for {len(targets)} variables.",
+            None,
         )
         return
     row = row.renamed([cx.naming.plain_column(target[-1]) for target in targets], cx.evidence)

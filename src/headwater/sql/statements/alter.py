@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from headwater.model import Alteration, Column, Kind, RelationType, altered
+from headwater.model import Alteration, Column, Kind, ObjectName, RelationType, altered
+from headwater.model.workings import Drop
 from headwater.sql import table_lookup
 from headwater.sql.context import Context
 from headwater.sql.flow import Rowset
@@ -132,7 +133,13 @@ def _rename(table: Table, node: exp.Expr, cx: Context) -> None:
         shape = create.Shape(old.kind if old else Kind.TABLE, list(table.columns), table.complete)
         definitions.copy_rows(table, create.declare_lasting(name, shape, cx), cx)
         if session.runs_for_certain and name != table.name:
+            _note_drop(table.name, False, cx, name)
             session.declarations.forget(table.name)
+
+
+def _note_drop(name: ObjectName, is_process: bool, cx: Context, successor: ObjectName | None = None) -> None:
+    if workings := cx.session.recorder.workings:
+        workings.drops.append(Drop(name, is_process, cx.evidence.passage.line, successor))
 
 
 def drop(tree: exp.Drop, cx: Context) -> None:
@@ -148,6 +155,9 @@ def drop(tree: exp.Drop, cx: Context) -> None:
             if session.runs_for_certain:
                 del session.memory.tables[temporary.key]
         elif session.runs_for_certain:
+            if session.recorder.workings:
+                for found in session.namespace.candidates(written, kind in _ROUTINES)[:1]:
+                    _note_drop(found.name, kind in _ROUTINES, cx)
             for found in session.namespace.own_candidates(written, kind in _ROUTINES):
                 if kind in _ROUTINES:
                     session.routines.forget(found.name)

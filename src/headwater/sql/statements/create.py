@@ -21,6 +21,7 @@ from headwater.sql.tables import Change, Given, Table, Temporary
 
 _KINDS = {"TABLE": Kind.TABLE, "VIEW": Kind.VIEW, "STAGE": Kind.STAGE}
 _COLUMNS = (exp.ColumnDef, exp.Identifier, exp.Column)
+_NUMBERS_REPEATED_NAMES = frozenset({"sqlite", "duckdb", "clickhouse"})
 _TEMPORARY = (exp.TemporaryProperty, exp.VolatileProperty)
 
 
@@ -167,9 +168,13 @@ def define(node: exp.Expr, shape: Shape, result: Rowset, cx: Context) -> Table:
         result = _as_catalogued(node, result, cx)
     if len(listed) > len(result.names) and not result.unknown:
         message = f"{len(listed)} columns are named, but the query gives {len(result.names)}."
-        cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, message, node)
+        cx.refuse(ProblemCode.COLUMN_COUNT_MISMATCH, message, node)
     result = result.renamed(listed, cx.evidence)
-    result = Rowset(_distinct(result.names), result.values, result.rows, result.unknown)
+    names = _distinct(result.names)
+    if names is not result.names and cx.naming.dialect not in _NUMBERS_REPEATED_NAMES:
+        for name in (name for name, distinct in zip(result.names, names, strict=True) if name != distinct):
+            cx.miss(ProblemCode.AMBIGUOUS_COLUMN, f"The result has two columns named {name}.", node, name)
+    result = Rowset(names, result.values, result.rows, result.unknown)
     shape.columns += [Column(name) for name in result.names[len(listed) :]]
     shape.complete = not result.unknown
     table = declare(node, shape, cx)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from headwater.sql.context import Context, Unsupported
-from headwater.sql.flow import Rowset
+from headwater.sql.flow import ROWS, Rowset
 from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
 from headwater.sql.statements import alter, create, files, insert, update
@@ -57,6 +57,7 @@ def run(tree: exp.Expr, cx: Context) -> Rowset | None:
 def run_nested(tree: exp.Expr, outer: Scope) -> Rowset:
     """A statement that writes, which may stand in a CTE. Returns its RETURNING rows."""
     scope = selects.with_ctes(tree, outer)
+    scope.cx.mark(scope.cx.manner, ROWS, tree)
     if isinstance(tree, exp.Insert):
         return insert.run(tree, scope)
     if isinstance(tree, exp.Update):

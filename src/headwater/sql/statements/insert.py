@@ -5,9 +5,10 @@ from __future__ import annotations
 from sqlglot import exp
 
 from headwater.model import ColumnName, ProblemCode
+from headwater.model.workings import Placement
 from headwater.sql import table_lookup
 from headwater.sql.context import Context, Unsupported
-from headwater.sql.flow import CONSTANT, FILTER, JOIN, ROWS, Edge, Rowset, either
+from headwater.sql.flow import CONSTANT, FILTER, JOIN, ROWS, Edge, Rowset, Value, either
 from headwater.sql.query import expressions, selects, sources
 from headwater.sql.query.scope import Scope, alias_of
 from headwater.sql.query.structs import fields_of, spread
@@ -110,7 +111,7 @@ def by_position(
     given = len(result.values)
     if not names_known:
         change.unplaced = result.everything()
-        if table.name and any(value.edges or value.end for value in change.unplaced):
+        if table.name and any(map(_has_source, change.unplaced)):
             message = (
                 f"The columns of {table.label} are not known, so its lineage here is kept at object level."
             )
@@ -119,13 +120,20 @@ def by_position(
     # PostgreSQL fills the columns that are left over with their defaults.
     too_few = 0 < given < len(names) and not (result.unknown or cx.traits.names_by_function)
     if given > len(names) or too_few:
-        if any(value.edges or value.end for value in result.values):
-            message = f"{given} values are given for {len(names)} columns of {table.label}."
+        message = f"{given} values are given for {len(names)} columns of {table.label}."
+        cx.miss(ProblemCode.COLUMN_COUNT_MISMATCH, message, node, None)
+        if any(map(_has_source, result.values)):
             cx.problem(ProblemCode.COLUMN_COUNT_MISMATCH, message, node)
         change.unplaced = result.everything()
         return change
     known = result.positions_known
     values = result.values[:known]
+    if (workings := cx.session.recorder.workings) and not cx.evidence.borrowed:
+        lists = tuple(result.names[:known]), tuple(names[:known])
+        place = cx.evidence.line_of(node), cx.evidence.passage.fingerprint
+        workings.placements.append(
+            Placement(table.label, *lists, *place, table.name, cx.objects_read, cx.evidence.process)
+        )
     if result.unknown:
         report_unknown_columns(result, cx)
         values += [either((unknown.anything for unknown in result.unknown), cx.evidence)] * (
@@ -134,6 +142,10 @@ def by_position(
         change.unplaced = result.values[known:]
     change.columns = [(name, value) for name, value in zip(names, values, strict=False) if name]
     return change
+
+
+def _has_source(value: Value) -> bool:
+    return bool(value.end) or any(source is not CONSTANT for source, *_ in value.edges)
 
 
 def by_name(table: Table, result: Rowset, node: exp.Expr, cx: Context, lenient: bool = False) -> Change:

@@ -67,11 +67,11 @@ def delete(tree: exp.Delete, outer: Scope) -> Rowset:
     scope, first = _joined(
         named[0], [tree.this, *using] if tree.args.get("tables") and tree.this else using, outer
     )
-    _filters(tree, scope)
     others = [scope.qualified.get(cx.naming.column(node).key) for node in named[1:]]
     tables = [_tables_behind(rowset, cx)[0] for rowset in (first, *others) if rowset]
-    everything = len(scope.rows.edges) == 1 and not tree.args.get("returning")
     cx.subject = tables[0].name or cx.subject
+    _filters(tree, scope)
+    everything = len(scope.rows.edges) == 1 and not tree.args.get("returning")
     for table in tables:
         if everything:
             table.empty(cx)
@@ -120,7 +120,7 @@ def _filters(tree: exp.Expr, scope: Scope) -> None:
     for key, role in (("order", SORT), ("limit", FILTER)):
         if clause := tree.args.get(key):
             expressions.collect(clause, role, scope, scope.rows.edges, clause)
-            scope.rows.edges.append((CONSTANT, role, None, None))
+            scope.rows.edges.append((CONSTANT, role, clause, None))
 
 
 def _tables_behind(rowset: Rowset, cx: Context) -> list[Table]:
@@ -160,7 +160,7 @@ def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr,
         else:
             values = [expressions.value_of(cell, scope) for cell in selects.cells(right)]
         if len(values) != len(names):
-            cx.problem(
+            cx.refuse(
                 ProblemCode.COLUMN_COUNT_MISMATCH,
                 f"{len(values)} values are given for {len(names)} columns.",
                 left,

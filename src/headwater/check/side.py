@@ -1,0 +1,130 @@
+"""One version of a repository: the objects that it leaves standing, and the lineage that still holds."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from headwater.check.findings import Place
+from headwater.model import (
+    PROCESS_KINDS,
+    ColumnName,
+    Declaration,
+    End,
+    Findings,
+    Kind,
+    ObjectName,
+    Reference,
+    RelationType,
+    script_order,
+    settle,
+)
+from headwater.model.workings import Drop, Workings
+from headwater.sql import Script, migrates_later
+
+Slot = tuple[bool, ObjectName]  # a routine and a table may share a name
+
+
+class Use(NamedTuple):
+    script: str
+    reference: Reference
+
+
+class Side:
+    def __init__(
+        self, scripts: Mapping[str, Script], findings: Mapping[str, Findings], before: "Side | None" = None
+    ) -> None:
+        self.scripts, self.findings = scripts, findings
+        self.declarers: dict[Slot, list[tuple[str, Declaration]]] = defaultdict(list)
+        self.drops: dict[Slot, list[tuple[str, Drop]]] = defaultdict(list)
+        for script in sorted(findings, key=script_order):
+            for declaration in findings[script].declarations:
+                if declaration.kind is not Kind.SCRIPT:
+                    slot = declaration.kind in PROCESS_KINDS, declaration.name
+                    self.declarers[slot].append((script, declaration))
+            for drop in self.workings(script).drops:
+                self.drops[drop.is_process, drop.name].append((script, drop))
+        self.objects: dict[Slot, Declaration] = {}
+        self.dropped: dict[Slot, tuple[str, Drop]] = {}
+        self.superseded: set[tuple[str, ObjectName]] = set()  # what these scripts said of these is history
+        for slot, declarers in self.declarers.items():
+            self._settle(slot, declarers, before)
+
+    def _settle(self, slot: Slot, declarers: list[tuple[str, Declaration]], before: "Side | None") -> None:
+        last = next((script for script, found in reversed(declarers) if not found.alterations), "")
+        standing = [entry for entry in declarers if entry[0] == last or not migrates_later(last, entry[0])]
+        for script, drop in self.drops.get(slot, ()):
+            # A standing teardown script says nothing of the end state; a migration or a new DROP does.
+            is_news = before is not None and slot in before.objects and slot not in before.drops
+            if script != last and (
+                migrates_later(script, last) or (is_news and not migrates_later(last, script))
+            ):
+                self.dropped[slot], standing = (script, drop), []
+        kept = {script for script, _ in standing}
+        self.superseded.update((script, slot[1]) for script, _ in declarers if script not in kept)
+        declarers[:] = standing
+        if standing:
+            self.objects[slot] = settle([declaration for _, declaration in standing])
+
+    def workings(self, script: str) -> Workings:
+        return self.findings[script].workings or Workings()
+
+    def table(self, name: ObjectName) -> Declaration | None:
+        return self.objects.get((False, name))
+
+    def columns(self, name: ObjectName) -> Collection[ColumnName]:
+        return self._columns.get(name, ())
+
+    @cached_property
+    def _columns(self) -> dict[ObjectName, dict[ColumnName, None]]:
+        tables = (found for (is_process, _), found in self.objects.items() if not is_process)
+        return {found.name: dict.fromkeys(column.name for column in found.columns) for found in tables}
+
+    def has(self, end: End) -> bool:
+        return end.column in self.columns(end.object) if end.column else self.table(end.object) is not None
+
+    def place(self, script: str, line: int | None) -> Place:
+        return Place(self.scripts[script].name or None, line)
+
+    def place_of(self, name: ObjectName) -> Place:
+        """Where the last word on an object stands."""
+        for slot in ((False, name), (True, name)):
+            if slot in self.dropped:
+                script, drop = self.dropped[slot]
+                return self.place(script, drop.line)
+            if self.declarers.get(slot):
+                script, declaration = self.declarers[slot][-1]
+                return self.place(script, declaration.line)
+        return Place()
+
+    def holds(self, script: str, *names: ObjectName | None) -> bool:
+        """Whether what a script says of these objects has not been replaced or dropped since."""
+        return not (self.superseded and any((script, name) in self.superseded for name in names if name))
+
+    def references(self, script: str) -> Iterator[Reference]:
+        for found in self.findings[script].references:
+            if found.type is not RelationType.RELATED and self.holds(
+                script, found.target.object, found.process
+            ):
+                yield found
+
+    @cached_property
+    def uses(self) -> dict[ObjectName, list[Use]]:
+        """By the object that is read."""
+        uses = defaultdict(list)
+        for script in self.findings:
+            for reference in self.references(script):
+                uses[reference.source.object].append(Use(script, reference))
+        return dict(uses)
+
+    def uses_of(self, end: End) -> list[Use]:
+        """Those of exactly this column or, for an object, those that name none."""
+        if end.object not in self._by_column:
+            by_column = self._by_column[end.object] = defaultdict(list)
+            for use in self.uses.get(end.object, ()):
+                by_column[use.reference.source.column].append(use)
+        return self._by_column[end.object].get(end.column, [])
+
+    @cached_property
+    def _by_column(self) -> dict[ObjectName, dict[ColumnName | None, list[Use]]]:
+        return {}

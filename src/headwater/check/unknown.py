@@ -1,0 +1,68 @@
+"""What could not be analysed, and so cannot be called safe."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from headwater.check.analysis import Sides
+from headwater.check.changes import Changes
+from headwater.check.findings import Finding, Place, Severity
+from headwater.model import UNREAD_CODES, End, Problem, ProblemCode
+
+# With these, a statement may use a column and show no sign of it.
+_HIDES_USES = UNREAD_CODES | {
+    ProblemCode.DYNAMIC_SQL,
+    ProblemCode.UNKNOWN_ROUTINE,
+    ProblemCode.AMBIGUOUS_OBJECT,
+}
+_WORD = re.compile(r"\w+")
+
+
+def unknowns(sides: Sides, changes: Changes, explained: Collection[tuple[str, Problem]]) -> Iterator[Finding]:
+    old, new = sides.old, sides.new
+    moved = _moved(sides)
+    gone = [*changes.removed, *(End(name) for _, name in changes.removed_objects)]
+    for script, findings in new.findings.items():
+        earlier = old.findings[script].problems if script in old.findings else []
+        words: set[str] | None = None
+        for problem in findings.problems:
+            if (script, problem) in explained or script in moved or not _stands(sides, script, problem):
+                continue
+            place = new.place(script, problem.line)
+            if script in sides.edited or problem not in earlier:
+                yield _finding(problem, problem.message, place)
+            elif gone and problem.code in _HIDES_USES:
+                words = words or set(_WORD.findall(new.scripts[script].text.lower()))
+                if named := next((end for end in gone if _words(end) <= words), None):
+                    yield _finding(
+                        problem, f"This file may use {named}, which is gone. {problem.message}", place
+                    )
+    for script in sorted((sides.edited - moved) & old.findings.keys()):
+        now = {problem.code for problem in new.findings[script].problems} if script in new.findings else set()
+        for problem in old.findings[script].problems:
+            if problem.code in UNREAD_CODES and problem.code not in now:
+                message = f"Line {problem.line or 1} of the old version could not be read. {problem.message}"
+                yield _finding(problem, message, Place(old.scripts[script].name))
+
+
+def _moved(sides: Sides) -> set[str]:
+    """Both names of each file that only has another path."""
+    olds, news = sides.old.scripts, sides.new.scripts
+    left = {olds[name].text: name for name in olds.keys() - news.keys() if olds[name].text}
+    pairs = ((name, left.get(news[name].text)) for name in news.keys() - olds.keys())
+    return {name for pair in pairs if pair[1] for name in pair if name}
+
+
+def _stands(sides: Sides, script: str, problem: Problem) -> bool:
+    """A migration that replaces a view is in no conflict with the one that made it."""
+    if problem.code is ProblemCode.CONFLICTING_DEFINITION and problem.object:
+        return len(sides.new.declarers.get((False, problem.object), ())) > 1
+    return sides.new.holds(script, problem.object)
+
+
+def _words(end: End) -> set[str]:
+    return set(_WORD.findall(f"{end.object.bare} {end.column.key if end.column else ''}".lower()))
+
+
+def _finding(problem: Problem, message: str, place: Place) -> Finding:
+    subject = End(problem.object, problem.column) if problem.object else None
+    return Finding(Severity.UNKNOWN, problem.code.value, subject, message, place)

@@ -1,0 +1,87 @@
+"""How a script works, in more detail than lineage needs: enough to compare two versions of it.
+
+None of this is stored.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from headwater.model.names import ColumnName, End, ObjectName
+from headwater.model.problems import Problem
+
+HOLE = "?"  # in a shape, for a column or a subquery
+
+
+class Detail(IntEnum):
+    LINEAGE = 0
+    BINDINGS = 1  # also misses, placements and drops
+    RECIPES = 2  # also how each column and each set of rows is computed
+
+
+class Miss(NamedTuple):
+    """A name or a position that the database would refuse."""
+
+    problem: Problem
+    name: ColumnName | None
+    reads: tuple[ObjectName, ...]  # the lasting objects of its statement
+    process: ObjectName | None
+
+
+class Placement(NamedTuple):
+    """Values that go into columns by position."""
+
+    table: str
+    given: tuple[ColumnName, ...]
+    into: tuple[ColumnName | None, ...]
+    line: int
+    fingerprint: str
+    target: ObjectName | None  # None for a temporary table
+    reads: tuple[ObjectName, ...]
+    process: ObjectName | None
+
+
+class Drop(NamedTuple):
+    """DROP or RENAME of an object, which another script may be the one to create."""
+
+    name: ObjectName
+    is_process: bool
+    line: int
+    successor: ObjectName | None = None
+
+
+class Part(StrEnum):
+    EXPRESSION = "expression"
+    SOURCE = "source"
+    JOIN = "join"
+    FILTER = "filter"
+    GROUPING = "grouping"
+    ORDER = "order"
+
+
+class Ingredient(NamedTuple):
+    part: Part
+    shape: str  # its SQL without layout, aliases, column names or subqueries
+    text: str
+    line: int
+    source: End | int | None  # a stored column or object, a step of the same script, or nothing
+
+
+class Recipe(NamedTuple):
+    """One write. The numbers are those of `Workings.steps`."""
+
+    target: ObjectName
+    columns: tuple[tuple[ColumnName, int], ...]
+    rows: int
+    line: int
+    fingerprint: str
+    process: ObjectName | None
+
+
+@dataclass(slots=True)
+class Workings:
+    misses: list[Miss] = field(default_factory=list)
+    placements: list[Placement] = field(default_factory=list)
+    drops: list[Drop] = field(default_factory=list)
+    recipes: list[Recipe] = field(default_factory=list)
+    steps: list[tuple[Ingredient, ...]] = field(default_factory=list)  # they may form cycles
