@@ -12,7 +12,9 @@ from bench.measure import SHARED, cpu_seconds, report
 from headwater.cli import main
 
 CHANGES: dict[str, Callable[[str], str]] = {
-    "a much-used column removed": lambda text: text.replace("ss_net_profit decimal", "gone decimal"),
+    "a column of the most used table renamed": lambda text: text.replace(
+        "ss_net_profit decimal", "gone decimal"
+    ),
     "the views that use one column edited": lambda text: text.replace("d_year = ", "d_year = 1 + "),
     "every file reformatted": lambda text: f"-- reformatted\n{text}",
 }

@@ -14,7 +14,7 @@ _GRAPH_NODES = 20
 _LONGEST_TEXT = 1_000
 _LONGEST_LABEL = 60
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_MEANINGFUL = re.compile(r"[\\`*_\[\]<>|~&!$]")
+_MEANINGFUL = re.compile(r"[\\`*\[\]<>|~&!$]|(?<![^\W_])_|_(?![^\W_])")
 # GitHub makes links and notifications of these even when they are escaped; it leaves code alone.
 _LINKED = re.compile(r"(\S*(?:[@#]|://|www\.|:\w+:)\S*)")
 

@@ -232,6 +232,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/check/beyond": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Beyond Repository
+         * @description What lies downstream of each start. It changes nothing.
+         */
+        post: operations["find_beyond_repository"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/dbt/resources": {
         parameters: {
             query?: never;
@@ -738,6 +758,78 @@ export interface components {
             author: string;
             /** Action */
             action: string;
+        };
+        /** CheckAnswer */
+        CheckAnswer: {
+            /** Found */
+            found: boolean;
+            /** Nodes */
+            nodes: components["schemas"]["CheckNode"][];
+            /** Cut */
+            cut: boolean;
+        };
+        /** CheckAnswers */
+        CheckAnswers: {
+            /** Answers */
+            answers: components["schemas"]["CheckAnswer"][];
+        };
+        /** CheckNode */
+        CheckNode: {
+            /** Id */
+            id: number;
+            /** Connection */
+            connection: string | null;
+            /** Object */
+            object: string;
+            /** Column */
+            column: string | null;
+            /** Kind */
+            kind: string;
+            /** Object Id */
+            object_id: number;
+            /** Declared */
+            declared: boolean;
+            /** Reason */
+            reason: string;
+            /** Level */
+            level: number;
+            /** Path */
+            path: string[];
+            /** Owners */
+            owners: string[];
+            /** Layer */
+            layer: string | null;
+            /** Terms */
+            terms: string[];
+        };
+        /** CheckQuestion */
+        CheckQuestion: {
+            /** Starts */
+            starts: components["schemas"]["CheckStart"][];
+            /**
+             * Inside
+             * @description Objects to leave out, since the repository speaks for them
+             * @default []
+             */
+            inside?: string[][];
+            /** Connection */
+            connection?: string | null;
+        };
+        /** CheckStart */
+        CheckStart: {
+            /**
+             * Object
+             * @description Database, schema and name
+             */
+            object: string[];
+            /** Column */
+            column?: string | null;
+            /**
+             * Direct
+             * @description Only what uses this itself, and what follows from that
+             * @default false
+             */
+            direct?: boolean;
         };
         /**
          * CheckStatus
@@ -2177,6 +2269,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    find_beyond_repository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckQuestion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckAnswers"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */
