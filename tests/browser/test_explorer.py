@@ -32,7 +32,8 @@ def test_hovering_a_column_lights_its_path_until_the_pointer_leaves(revenue):
 
 
 def test_what_is_off_a_pinned_path_can_be_hidden(revenue):
-    revenue.get_by_role("tab", name="Columns").click()
+    revenue.get_by_role("button", name="Details of daily_revenue").press("Enter")
+    panel(revenue).get_by_role("tab", name="Columns").click()
     panel(revenue).get_by_role("button", name="country_code").click()
     revenue.get_by_role("switch", name="Hide the rest").click()
     expect(row(revenue, "dim_customer.country_code")).to_be_visible()
@@ -56,7 +57,7 @@ def test_a_name_opens_its_lineage_and_back_returns(revenue):
 
 
 def test_filtering_asks_the_server_for_nothing(revenue):
-    expect(panel(revenue)).to_contain_text("Comes from")
+    expect(revenue.get_by_role("heading", level=1)).to_have_text("daily_revenue")
     calls = []
     revenue.on("request", lambda request: "/api/" in request.url and calls.append(request.url))
     revenue.get_by_role("button", name="Filter").click()
@@ -80,7 +81,7 @@ def test_the_keyboard_reaches_cards_columns_and_edges(page):
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     expect(row(page, "monthly_profit.month")).to_be_visible()
-    for key in ("Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     panel(page).get_by_role("button", name="dim_date.month").press("Enter")
     expect(panel(page).locator(".sql-marked").first).to_contain_text("month")

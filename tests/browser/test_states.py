@@ -37,7 +37,7 @@ def test_a_dead_link_says_why(own_page, store):
 def test_a_shared_address_survives_signing_in(own_page, store, tmp_path):
     ids = scan(store, tmp_path, "CREATE TABLE orders (id int)")
     accounts.add_user(store, "ada", Role.VIEWER, "a long password")
-    own_page.goto(f"/lineage/{ids['public.orders.id']}")
+    own_page.goto(f"/lineage/{ids['public.orders']}?select={ids['public.orders.id']}")
     own_page.get_by_label("Name").fill("ada")
     password = own_page.get_by_label("Password", exact=True)
     password.fill("a wrong password")
@@ -54,6 +54,7 @@ def test_a_shared_address_survives_signing_in(own_page, store, tmp_path):
 
 def test_a_lost_connection_can_be_retried(page, ids):
     page.goto(f"/lineage/{ids['marts.daily_revenue']}")
+    page.get_by_role("button", name="Details of daily_revenue").press("Enter")
     expect(panel(page)).to_contain_text("Comes from")
     page.context.set_offline(True)
     page.get_by_role("tab", name="Impact").click()
@@ -89,6 +90,7 @@ def test_nothing_upstream_and_could_not_tell_look_different(own_page, store, tmp
 def test_a_table_that_dynamic_sql_fills_is_no_certain_beginning(page, ids):
     page.goto(f"/lineage/{ids['core.revenue_adjustments']}")
     expect(card(page, "revenue_adjustments")).to_contain_text("Could not tell")
+    page.get_by_role("button", name="Details of revenue_adjustments").press("Enter")
     expect(panel(page).locator(".verdict")).to_contain_text("manual_adjustments.sql:22")
 
 

@@ -47,11 +47,11 @@ def test_search_finds_objects_and_columns_and_pages(get):
     assert [dotted(hit) for hit in get("search", q="TOTAL")["items"]] == ["board.total", "revenue.total"]
     assert get("search", q="total", limit=1)["more"]
     assert not get("search", q="total", limit=1, offset=1)["more"]
-    assert get("search", q="%\0'")["items"] == []
+    assert get("search", q="%'")["items"] == []
 
 
 def test_a_neighbourhood_has_both_directions_with_every_column(get):
-    graph = get("lineage/neighbourhood", "revenue.total")
+    graph = get("lineage/neighbourhood", "revenue")
     objects = {each["name"]: each for each in graph["objects"]}
     assert graph["root_id"] == objects["revenue"]["id"]
     assert {n: (o["declared"], o["problems"]) for n, o in objects.items()} == {

@@ -19,6 +19,7 @@ EXCEPTIONS = {
     "POST /api/v1/links/redeem": ANYONE,
     "POST /api/v1/check/beyond": "viewer",
     "GET /api/v1/session": SIGNED_IN,
+    "PATCH /api/v1/assets/{asset_id}": "editor",
     "DELETE /api/v1/session": SIGNED_IN,
     "PUT /api/v1/session/password": "viewer",
     "POST /api/v1/tokens": "viewer",

@@ -3,6 +3,8 @@ import "@fontsource-variable/jetbrains-mono/wght.css";
 import "@mantine/core/styles.css";
 import "@mantine/spotlight/styles.css";
 import "./ui/tokens.css";
+import "./ui/tables.css";
+import "./panel/panel.css";
 import { MantineProvider } from "@mantine/core";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";

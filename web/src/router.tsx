@@ -1,8 +1,14 @@
 import { createRootRoute, createRoute, createRouter } from "@tanstack/react-router";
-import { parseView } from "./explorer/view";
+import { parseView, type View } from "./explorer/view";
+import { AssetPage } from "./pages/asset/AssetPage";
+import { type AssetPageState, parseAssetPage } from "./pages/asset/links";
+import { CatalogPage } from "./pages/catalog/CatalogPage";
+import { type CatalogState, parseCatalog } from "./pages/catalog/state";
+import { ASSET_ID, keepingRevision } from "./pages/explorerRoutes";
 import { HomePage } from "./pages/HomePage";
 import { LineagePage } from "./pages/LineagePage";
 import { WelcomePage } from "./pages/WelcomePage";
+import { WholeGraphPage } from "./pages/WholeGraphPage";
 import { Shell } from "./shell/Shell";
 import { Failure, NotFound } from "./ui/states";
 
@@ -10,19 +16,39 @@ const root = createRootRoute();
 const welcome = createRoute({ getParentRoute: () => root, path: "/welcome", component: WelcomePage });
 const signedIn = createRoute({ getParentRoute: () => root, id: "app", component: Shell });
 const home = createRoute({ getParentRoute: () => signedIn, path: "/", component: HomePage });
+const catalog = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/catalog",
+  validateSearch: parseCatalog,
+  search: keepingRevision<CatalogState>(),
+  component: CatalogPage,
+});
+const asset = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/catalog/$assetId",
+  params: ASSET_ID,
+  validateSearch: parseAssetPage,
+  search: keepingRevision<AssetPageState>(),
+  component: AssetPage,
+});
 const lineage = createRoute({
   getParentRoute: () => signedIn,
   path: "/lineage/$assetId",
-  params: {
-    parse: ({ assetId }) => ({ assetId: Number(assetId) }),
-    stringify: ({ assetId }) => ({ assetId: String(assetId) }),
-  },
+  params: ASSET_ID,
   validateSearch: parseView,
+  search: keepingRevision<View>(),
   component: LineagePage,
+});
+const wholeGraph = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/lineage",
+  validateSearch: parseView,
+  search: keepingRevision<View>(),
+  component: WholeGraphPage,
 });
 
 export const router = createRouter({
-  routeTree: root.addChildren([welcome, signedIn.addChildren([home, lineage])]),
+  routeTree: root.addChildren([welcome, signedIn.addChildren([home, catalog, asset, lineage, wholeGraph])]),
   defaultNotFoundComponent: () => <NotFound />,
   defaultErrorComponent: ({ error, reset }) => <Failure error={error as Error} retry={reset} />,
 });

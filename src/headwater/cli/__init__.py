@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from headwater.cli import accounts, asking, checking, history, jobs, reading, serving
+from headwater.cli import accounts, asking, checking, history, jobs, reading, serving, workbook
 from headwater.cli.terminal import warn
 from headwater.model import HeadwaterError
 
@@ -18,6 +18,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.add_typer(reading.app)
 app.add_typer(asking.app)
 app.add_typer(checking.app)
+app.add_typer(workbook.app)
 app.add_typer(history.app)
 app.add_typer(serving.app)
 app.add_typer(accounts.app)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from headwater.lineage.reach import Limit
 from headwater.lineage.walk import Cut
 from headwater.model import FLOW_TYPES, OBJECT_KINDS, PROCESS_KINDS, Effect, Method, RelationType
 from headwater.store import Asset, Relation, Snapshot
@@ -55,7 +56,15 @@ class Graph:
     edges: list[ObjectEdge]
     internal: list[Relation]  # within one object, so never an edge
     columns: dict[int, Asset]  # every column at an end of one of those relations
-    cut: Cut
+    limits: set[Limit]  # those that the walk met
+
+    @property
+    def cut(self) -> Cut:
+        return "size" if self.limits - {"levels"} else "depth" if self.limits else None
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [relation for edge in self.edges for relation in edge.relations] + self.internal
 
 
 def object_graph(
@@ -87,10 +96,10 @@ def object_graph(
         relations += snapshot.relations_between(
             ids, by_distance[distance], max_relations + 1 - len(relations)
         )
-    overflowed = len(relations) > max_relations or any(len(pairs) == max_nodes for pairs in beside)
-    cut: Cut = "size" if overflowed or "size" in (up.cut, down.cut) else up.cut or down.cut
+    limits = up.limits | down.limits
+    limits |= _limits(any(len(pairs) == max_nodes for pairs in beside), len(relations) > max_relations)
     shown = (r for r in relations[:max_relations] if _is_shown(r, root_id, indirect))
-    return _graph(snapshot, nodes, shown, cut)
+    return _graph(snapshot, nodes, shown, limits)
 
 
 def whole_graph(
@@ -111,13 +120,11 @@ def whole_graph(
     others = sorted(ends.union(process.id for process in processes) - assets.keys())
     room = max_nodes - len(assets)
     assets |= snapshot.assets(others[:room])
-    overflowed = len(objects) > max_nodes or len(relations) > max_relations or len(others) > room
+    limits = _limits(len(objects) > max_nodes or len(others) > room, len(relations) > max_relations)
     inside = (
         r for r in relations[:max_relations] if r.source_object_id in assets and r.target_object_id in assets
     )
-    return _graph(
-        snapshot, [ObjectNode(asset) for asset in assets.values()], inside, "size" if overflowed else None
-    )
+    return _graph(snapshot, [ObjectNode(asset) for asset in assets.values()], inside, limits)
 
 
 def aggregate(relations: Iterable[Relation]) -> tuple[list[ObjectEdge], list[Relation]]:
@@ -139,7 +146,7 @@ def aggregate(relations: Iterable[Relation]) -> tuple[list[ObjectEdge], list[Rel
 class _Reach:
     levels: dict[int, int]
     unfinished: set[int] = field(default_factory=set)
-    cut: Cut = None
+    limits: set[Limit] = field(default_factory=set)
 
 
 def _reach(
@@ -153,14 +160,14 @@ def _reach(
             near, frontier, types=FLOW_TYPES, direct_only=not indirect, limit=most_pairs
         )
         if len(pairs) == most_pairs:
-            reach.cut = "size"
+            reach.limits.add("relations")
             reach.unfinished.update(frontier)
         frontier = []
         for known, other in pairs:
             if other in reach.levels:
                 continue
             if level > depth or len(reach.levels) > max_nodes:
-                reach.cut = reach.cut or ("depth" if level > depth else "size")
+                reach.limits.add("levels" if level > depth else "nodes")
                 reach.unfinished.add(known)
             else:
                 reach.levels[other] = level
@@ -175,8 +182,15 @@ def _is_shown(relation: Relation, root_id: int, indirect: bool) -> bool:
     return relation.type in _BESIDE and (root_id in objects or len(objects) == 1)
 
 
-def _graph(snapshot: Snapshot, nodes: list[ObjectNode], relations: Iterable[Relation], cut: Cut) -> Graph:
+def _limits(too_many_nodes: bool, too_many_relations: bool) -> set[Limit]:
+    met: dict[Limit, bool] = {"nodes": too_many_nodes, "relations": too_many_relations}
+    return {limit for limit in met if met[limit]}
+
+
+def _graph(
+    snapshot: Snapshot, nodes: list[ObjectNode], relations: Iterable[Relation], limits: set[Limit]
+) -> Graph:
     listed = list(relations)
     ends = {n for r in listed for n in (r.source_id, r.target_id)} - {node.asset.id for node in nodes}
     nodes.sort(key=lambda node: (node.asset.path, node.asset.id))
-    return Graph(nodes, *aggregate(listed), snapshot.assets(ends), cut)
+    return Graph(nodes, *aggregate(listed), snapshot.assets(ends), limits)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from headwater.model import FLOW_TYPES, SUBTYPE_STRENGTH, RelationType
-from headwater.store import Asset, Definition, Evidence, Relation, Snapshot
+from headwater.lineage.drawing import usage_ends
+from headwater.model import FLOW_TYPES, PROCESS_KINDS, SUBTYPE_STRENGTH, RelationType
+from headwater.store import Asset, Definition, Evidence, Relation, Snapshot, StoredUsage
 
 
 @dataclass(slots=True)
@@ -32,6 +33,31 @@ def relations_into(snapshot: Snapshot, target: Asset, source: Asset | None = Non
     return sorted(
         found, key=lambda relation: (-SUBTYPE_STRENGTH[relation.subtype], relation.target_id, relation.id)
     )
+
+
+def relations_of(snapshot: Snapshot, asset: Asset) -> list[Relation]:
+    """Flows into it, flows out of it, then keys and joins. An object stands for its columns too."""
+    inward = snapshot.relations_at("target", [asset.id], whole_objects=asset.is_object)
+    outward = snapshot.relations_at("source", [asset.id], whole_objects=asset.is_object)
+    return sorted(
+        {*inward, *outward},
+        key=lambda r: (
+            r.type not in FLOW_TYPES,
+            asset.id not in (r.target_id, r.target_object_id),
+            r.effect,
+            r.target_id,
+            r.id,
+        ),
+    )
+
+
+def usages_between(snapshot: Snapshot, source: Asset | None, target: Asset) -> list[StoredUsage]:
+    """What a process does to the other of the two; with no source, all that the target does as one."""
+    processes = [asset.id for asset in (source, target) if asset and asset.kind in PROCESS_KINDS]
+    found = snapshot.usages(processes) if processes else []
+    if source is None:
+        return [usage for usage in found if usage.process_id == target.id]
+    return [usage for usage in found if usage_ends(usage) == (source.id, target.id)]
 
 
 def _between(snapshot: Snapshot, source: Asset, target: Asset) -> list[Relation]:

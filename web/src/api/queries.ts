@@ -21,32 +21,3 @@ export const searchQuery = (q: string) =>
     enabled: q !== "",
     placeholderData: keepPreviousData,
   });
-
-export const assetQuery = (asset_id: number) =>
-  queryOptions({
-    queryKey: ["asset", asset_id],
-    queryFn: () => unwrap(api.GET("/api/v1/assets/{asset_id}", { params: { path: { asset_id } } })),
-  });
-
-export const neighbourhoodQuery = (asset_id: number) =>
-  queryOptions({
-    queryKey: ["neighbourhood", asset_id],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/lineage/neighbourhood/{asset_id}", { params: { path: { asset_id } } })),
-  });
-
-export const impactQuery = (node_id: number, depth: number) =>
-  queryOptions({
-    queryKey: ["impact", node_id, depth],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/v1/lineage/impact/{node_id}", { params: { path: { node_id }, query: { depth } } }),
-      ),
-  });
-
-export const evidenceQuery = (target_id: number, source_id?: number) =>
-  queryOptions({
-    queryKey: ["evidence", target_id, source_id],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/lineage/evidence", { params: { query: { target_id, source_id } } })),
-  });

@@ -132,6 +132,106 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Catalog
+         * @description A page of the objects, or of the columns, that match.
+         */
+        get: operations["list_catalog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Places
+         * @description How many objects of each kind each schema holds: what the catalog can be filtered by.
+         */
+        get: operations["list_places"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/columns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Columns
+         * @description An object's columns in their order, then those that were dropped, with their relations one hop out.
+         */
+        get: operations["list_columns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Relations
+         * @description The relations of a column, or of an object and its columns: flows in, flows out, then the rest.
+         */
+        get: operations["list_relations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/quality": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Quality
+         * @description The checks and profiles of a column, or of an object and its columns.
+         */
+        get: operations["get_quality"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/assets/{asset_id}": {
         parameters: {
             query?: never;
@@ -149,7 +249,11 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change Asset
+         * @description Sets a description or owners, which scans do not overwrite. An empty one takes the edit back.
+         */
+        patch: operations["change_asset"];
         trace?: never;
     };
     "/api/v1/summary": {
@@ -172,6 +276,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/lineage/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Lineage
+         * @description An Excel workbook with the sheets Data and Full lineage.
+         */
+        get: operations["export_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exports/impact/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Impact
+         * @description An impact as CSV. When the walk was cut, its last row says so.
+         */
+        get: operations["export_impact"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exports/attribute-relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Attribute Relations
+         * @description Every relation in the store.
+         */
+        get: operations["export_attribute_relations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage/neighbourhood/{asset_id}": {
         parameters: {
             query?: never;
@@ -181,9 +345,69 @@ export interface paths {
         };
         /**
          * Get Neighbourhood
-         * @description The flows up and down from an object, or a column's object, and its keys and joins one hop out.
+         * @description The flows up and down from an object or a column, and its keys and joins one hop out.
          */
         get: operations["get_neighbourhood"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Overview
+         * @description All data lineage or all process lineage, or that of one connection, down to the column.
+         */
+        get: operations["get_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/dependencies/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Dependencies
+         * @description Every column upstream and downstream, each with a shortest path.
+         */
+        get: operations["list_dependencies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/relations/{relation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Relation
+         * @description A relation, who made it and when, and each reference with its SQL.
+         */
+        get: operations["get_relation"];
         put?: never;
         post?: never;
         delete?: never;
@@ -659,6 +883,12 @@ export interface components {
              */
             created_at: string;
         };
+        /**
+         * Action
+         * @description What a process does to an object.
+         * @enum {string}
+         */
+        Action: "reads" | "writes" | "calls";
         /** Asset */
         Asset: {
             /** Id */
@@ -683,6 +913,13 @@ export interface components {
             declared: boolean;
         } & {
             [key: string]: unknown;
+        };
+        /** AssetChange */
+        AssetChange: {
+            /** Description */
+            description?: string | null;
+            /** Owners */
+            owners?: string[] | null;
         };
         /** AssetDetails */
         AssetDetails: {
@@ -716,10 +953,46 @@ export interface components {
              * @description Its own for an object
              */
             object_id: number;
+            /** Database */
+            database: string;
+            /** Schema */
+            schema: string;
+            /**
+             * Object Name
+             * @description Its own `name` for an object
+             */
+            object_name: string;
+            object_kind: components["schemas"]["Kind"];
             /** Data Type */
             data_type: string | null;
+            /** Primary Key */
+            primary_key: boolean;
+            /**
+             * Active
+             * @description False for a column that was dropped
+             */
+            active: boolean;
+            /** Columns */
+            columns: number;
+            /** Has Lineage */
+            has_lineage: boolean;
             /** Description */
             description: string | null;
+            /** Owners */
+            owners: string[];
+            /** Tags */
+            tags: string[];
+            /**
+             * Dbt
+             * @description The `unique_id` of its dbt resource
+             */
+            dbt: string | null;
+            quality: components["schemas"]["Quality"] | null;
+            /**
+             * Edited
+             * @description What a person has set
+             */
+            edited: ("description" | "owners")[];
             /** Metadata */
             metadata: {
                 [key: string]: string;
@@ -758,6 +1031,116 @@ export interface components {
             author: string;
             /** Action */
             action: string;
+        };
+        /** CatalogAsset */
+        CatalogAsset: {
+            /** Id */
+            id: number;
+            /** Connection */
+            connection: string;
+            /**
+             * Object
+             * @description The dotted name
+             */
+            object: string;
+            /**
+             * Column
+             * @description Null at object level
+             */
+            column: string | null;
+            kind: components["schemas"]["Kind"];
+            /**
+             * Declared
+             * @description False when it is only referenced, so that its sources are unknown
+             */
+            declared: boolean;
+            /**
+             * Name
+             * @description The last part of its name, unquoted
+             */
+            name: string;
+            /**
+             * Object Id
+             * @description Its own for an object
+             */
+            object_id: number;
+            /** Database */
+            database: string;
+            /** Schema */
+            schema: string;
+            /**
+             * Object Name
+             * @description Its own `name` for an object
+             */
+            object_name: string;
+            object_kind: components["schemas"]["Kind"];
+            /** Data Type */
+            data_type: string | null;
+            /** Primary Key */
+            primary_key: boolean;
+            /**
+             * Active
+             * @description False for a column that was dropped
+             */
+            active: boolean;
+            /** Columns */
+            columns: number;
+            /** Has Lineage */
+            has_lineage: boolean;
+            /** Description */
+            description: string | null;
+            /** Owners */
+            owners: string[];
+            /** Tags */
+            tags: string[];
+            /**
+             * Dbt
+             * @description The `unique_id` of its dbt resource
+             */
+            dbt: string | null;
+            quality: components["schemas"]["Quality"] | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** CatalogPage */
+        CatalogPage: {
+            /** Items */
+            items: components["schemas"]["CatalogAsset"][];
+            /** Total */
+            total: number;
+        };
+        /** CatalogPlace */
+        CatalogPlace: {
+            /** Connection */
+            connection: string;
+            /** Schema */
+            schema: string;
+            kind: components["schemas"]["Kind"];
+            /** Objects */
+            objects: number;
+        };
+        /** Check */
+        Check: {
+            /** Key */
+            key: string;
+            /**
+             * Columns
+             * @description None for a check of the whole object
+             */
+            columns: string[];
+            /** Name */
+            name: string;
+            /** Type */
+            type: string;
+            /** Tool */
+            tool: string;
+            status: components["schemas"]["CheckStatus"];
+            /** At */
+            at?: string | null;
+            /** Failures */
+            failures?: number | null;
+            /** Message */
+            message?: string | null;
         };
         /** CheckAnswer */
         CheckAnswer: {
@@ -836,12 +1219,44 @@ export interface components {
          * @enum {string}
          */
         CheckStatus: "pass" | "warn" | "fail" | "error" | "skipped" | "unknown";
+        /** ColumnDetails */
+        ColumnDetails: {
+            column: components["schemas"]["CatalogAsset"];
+            /**
+             * Relations
+             * @description Up to 12 in each direction, direct ones first
+             */
+            relations: components["schemas"]["ColumnRelation"][];
+            /** Omitted */
+            omitted: number;
+        };
         /** ColumnMapping */
         ColumnMapping: {
             /** Source */
             source: string;
             /** Target */
             target: string;
+        };
+        /** ColumnPage */
+        ColumnPage: {
+            /** Items */
+            items: components["schemas"]["ColumnDetails"][];
+            /** Total */
+            total: number;
+        };
+        /** ColumnRelation */
+        ColumnRelation: {
+            /** Id */
+            id: number;
+            other: components["schemas"]["NamedAsset"];
+            /**
+             * Direction
+             * @enum {string}
+             */
+            direction: "upstream" | "downstream" | "beside";
+            type: components["schemas"]["RelationType"];
+            effect: components["schemas"]["Effect"];
+            subtype: components["schemas"]["Subtype"] | null;
         };
         /** DbtColumn */
         DbtColumn: {
@@ -975,6 +1390,43 @@ export interface components {
             /** Message */
             message: string | null;
         };
+        /** Dependency */
+        Dependency: {
+            asset: components["schemas"]["NamedAsset"];
+            /**
+             * Direction
+             * @enum {string}
+             */
+            direction: "upstream" | "downstream";
+            /** Level */
+            level: number;
+            /** @description `indirect` if a step of its path is */
+            effect: components["schemas"]["Effect"];
+            /**
+             * Path
+             * @description A shortest one, in the order that data flows
+             */
+            path: components["schemas"]["NamedAsset"][];
+        };
+        /** DependencyPage */
+        DependencyPage: {
+            /** Items */
+            items: components["schemas"]["Dependency"][];
+            /** Total */
+            total: number;
+            /**
+             * Upstream
+             * @description How many there are, whatever the filters
+             */
+            upstream: number;
+            /** Downstream */
+            downstream: number;
+            /**
+             * Cut
+             * @description Whether the walk met its size limit
+             */
+            cut: boolean;
+        };
         /** Doubt */
         Doubt: {
             /** File */
@@ -1002,6 +1454,12 @@ export interface components {
              */
             column_mappings?: components["schemas"]["ColumnMapping"][] | null;
         };
+        /**
+         * EdgeType
+         * @description A relation as seen from the root of a lineage.
+         * @enum {string}
+         */
+        EdgeType: "source" | "target" | "relation" | "foreign_key";
         /**
          * Effect
          * @enum {string}
@@ -1036,6 +1494,16 @@ export interface components {
             statements: components["schemas"]["Statement"][];
             /** Statements Omitted */
             statements_omitted: number;
+            /**
+             * Usages
+             * @description Where a process reads, writes or calls the other
+             */
+            usages: components["schemas"]["Usage"][];
+            /**
+             * Descriptions
+             * @description What people have said of the edge between the two objects
+             */
+            descriptions: string[];
         };
         /** GraphColumn */
         GraphColumn: {
@@ -1045,6 +1513,12 @@ export interface components {
             name: string;
             /** Data Type */
             data_type: string | null;
+            /**
+             * Dbt
+             * @description Whether its object's dbt resource lists it
+             */
+            dbt: boolean;
+            quality: components["schemas"]["Quality"] | null;
         };
         /** GraphObject */
         GraphObject: {
@@ -1059,7 +1533,10 @@ export interface components {
             database: string;
             /** Schema */
             schema: string;
-            /** Columns */
+            /**
+             * Columns
+             * @description In a column's lineage, only those that are in it
+             */
             columns: components["schemas"]["GraphColumn"][];
             /**
              * Declared
@@ -1073,20 +1550,22 @@ export interface components {
             problems: number;
             /**
              * Suspect
-             * @description A statement that was not understood holds its name
+             * @description Something that was not understood may write to it
              */
             suspect: boolean;
             /**
-             * More Upstream
-             * @description The walk stopped here with more behind
+             * Dbt
+             * @description Whether it is a dbt resource
              */
-            more_upstream: boolean;
-            /** More Downstream */
-            more_downstream: boolean;
+            dbt: boolean;
+            quality: components["schemas"]["Quality"] | null;
         };
         /** GraphRelation */
         GraphRelation: {
-            /** Id */
+            /**
+             * Id
+             * @description Negative for `reads`, `writes`, `calls` and `contains`, which are no relations
+             */
             id: number;
             /** Source Object Id */
             source_object_id: number;
@@ -1096,7 +1575,8 @@ export interface components {
             target_object_id: number;
             /** Target Column Id */
             target_column_id: number | null;
-            type: components["schemas"]["RelationType"];
+            /** Type */
+            type: components["schemas"]["RelationType"] | components["schemas"]["Action"] | "contains";
             effect: components["schemas"]["Effect"];
         };
         /** Health */
@@ -1215,6 +1695,16 @@ export interface components {
          * @enum {string}
          */
         Kind: "space" | "connection" | "database" | "schema" | "table" | "view" | "file" | "topic" | "dataset_table" | "report" | "dashboard" | "model" | "stage" | "tag" | "pipeline" | "procedure" | "function" | "trigger" | "macro" | "script" | "column" | "dataset_field" | "sheet";
+        /** LimitMet */
+        LimitMet: {
+            /**
+             * Of
+             * @enum {string}
+             */
+            of: "levels" | "nodes" | "relations";
+            /** Size */
+            size: number;
+        };
         /** LineageEdge */
         LineageEdge: {
             /**
@@ -1380,16 +1870,26 @@ export interface components {
         };
         /** Neighbourhood */
         Neighbourhood: {
-            /** Root Id */
-            root_id: number;
+            /**
+             * Root Id
+             * @description An object or a column; null for an overview
+             */
+            root_id: number | null;
             /** Objects */
             objects: components["schemas"]["GraphObject"][];
             /** Relations */
             relations: components["schemas"]["GraphRelation"][];
-            /** Cut */
-            cut: ("depth" | "size") | null;
-            /** Max Levels */
-            max_levels: number;
+            /** Limits Met */
+            limits_met: components["schemas"]["LimitMet"][];
+            /**
+             * More Upstream
+             * @description The nodes at which the walk stopped with more behind
+             */
+            more_upstream: number[];
+            /** More Downstream */
+            more_downstream: number[];
+            /** Revision */
+            revision: number;
         };
         /** NewEdge */
         NewEdge: {
@@ -1565,11 +2065,53 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Profile */
+        Profile: {
+            /** Asset Id */
+            asset_id: number;
+            /** Column */
+            column: string | null;
+            /** Rows */
+            rows?: number | null;
+            /** Nulls */
+            nulls?: number | null;
+            /** Distinct */
+            distinct?: number | null;
+        };
         /**
          * Purpose
          * @enum {string}
          */
         Purpose: "first_admin" | "set_password" | "sign_in";
+        /**
+         * Quality
+         * @description How many checks ended each way.
+         */
+        Quality: {
+            /** Passed */
+            passed: number;
+            /** Warned */
+            warned: number;
+            /**
+             * Failed
+             * @description With those that could not run
+             */
+            failed: number;
+            /** Not Run */
+            not_run: number;
+            /** Profiled */
+            profiled: boolean;
+        };
+        /** QualityReport */
+        QualityReport: {
+            /**
+             * Checks
+             * @description The worst first
+             */
+            checks: components["schemas"]["Check"][];
+            /** Profiles */
+            profiles: components["schemas"]["Profile"][];
+        };
         /** Ranked */
         Ranked: {
             asset: components["schemas"]["NamedAsset"];
@@ -1616,6 +2158,52 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** ReferenceDetails */
+        ReferenceDetails: {
+            /** Id */
+            id: number;
+            subtype: components["schemas"]["Subtype"] | null;
+            /** File */
+            file: string;
+            /** Line */
+            line: number | null;
+            /** Expression */
+            expression: string | null;
+            method: components["schemas"]["Method"];
+            /** Stale */
+            stale: boolean;
+            /** Connection */
+            connection: string;
+            origin_type: components["schemas"]["OriginType"];
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Last Seen
+             * Format: date-time
+             * @description When its origin was last read
+             */
+            last_seen: string;
+            statement: components["schemas"]["ReferenceSql"] | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** ReferenceSql */
+        ReferenceSql: {
+            /** Text */
+            text: string;
+            /** Dialect */
+            dialect: string;
+            /**
+             * Line
+             * @description Where it starts in the file
+             */
+            line: number | null;
+        };
         /** Relation */
         Relation: {
             /** Id */
@@ -1639,6 +2227,26 @@ export interface components {
             references: components["schemas"]["Reference"][];
         } & {
             [key: string]: unknown;
+        };
+        /** RelationDetails */
+        RelationDetails: {
+            relation: components["schemas"]["Relation"];
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** References */
+            references: components["schemas"]["ReferenceDetails"][];
+        };
+        /** RelationPage */
+        RelationPage: {
+            /** Items */
+            items: components["schemas"]["Relation"][];
+            /** Total */
+            total: number;
         };
         /**
          * RelationType
@@ -1832,6 +2440,17 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** Usage */
+        Usage: {
+            action: components["schemas"]["Action"];
+            object: components["schemas"]["End"];
+            /** File */
+            file: string;
+            /** Line */
+            line: number | null;
+            /** Sql */
+            sql: string | null;
         };
         /** User */
         User: {
@@ -2087,8 +2706,15 @@ export interface operations {
             query?: {
                 /** @description Any parts of a name */
                 q?: string;
+                kind?: components["schemas"]["Kind"][] | null;
+                connection?: string | null;
+                schema?: string | null;
+                /** @description The most items to list */
                 limit?: number;
+                /** @description How many items to skip */
                 offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
             };
             header?: never;
             path?: never;
@@ -2116,6 +2742,196 @@ export interface operations {
             };
         };
     };
+    list_catalog: {
+        parameters: {
+            query?: {
+                of?: "objects" | "attributes";
+                /** @description Text to find, in any case */
+                q?: string;
+                kind?: components["schemas"]["Kind"][] | null;
+                connection?: string | null;
+                schema?: string | null;
+                has_lineage?: boolean | null;
+                /** @description By default the closest first, or with no `q`, by schema */
+                sort?: ("name" | "kind" | "connection" | "schema" | "object" | "data_type") | null;
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogPage"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_places: {
+        parameters: {
+            query?: {
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogPlace"][];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_columns: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ColumnPage"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_relations: {
+        parameters: {
+            query?: {
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationPage"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_quality: {
+        parameters: {
+            query?: {
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityReport"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     get_asset: {
         parameters: {
             query?: {
@@ -2129,6 +2945,41 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssetDetails"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_asset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssetChange"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -2179,6 +3030,107 @@ export interface operations {
             };
         };
     };
+    export_lineage: {
+        parameters: {
+            query?: {
+                hide_type?: components["schemas"]["EdgeType"][] | null;
+                hide_connection?: string[] | null;
+                /** @description As `connection:database.schema` */
+                hide_schema?: string[] | null;
+                indirect?: boolean;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_impact: {
+        parameters: {
+            query?: {
+                depth?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_attribute_relations: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv";
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     get_neighbourhood: {
         parameters: {
             query?: {
@@ -2200,6 +3152,117 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Neighbourhood"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_overview: {
+        parameters: {
+            query?: {
+                of?: "data" | "processes";
+                connection?: string | null;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Neighbourhood"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_dependencies: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                direction?: ("upstream" | "downstream") | null;
+                sort?: "level" | "name" | "object" | "direction";
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DependencyPage"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_relation: {
+        parameters: {
+            query?: {
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationDetails"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */

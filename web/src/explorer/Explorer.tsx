@@ -1,76 +1,102 @@
 import "./explorer.css";
-import "./card.css";
-import { useDocumentTitle, useWindowEvent } from "@mantine/hooks";
-import { TriangleAlert } from "lucide-react";
-import { useMemo } from "react";
+import "./cards/card.css";
+import { useWindowEvent } from "@mantine/hooks";
+import { type ReactNode, useMemo, useState } from "react";
 import type { Neighbourhood } from "../api/types";
+import { useOpenDialog } from "../dialogs/state";
 import { loadGraph } from "../graph/model";
 import type { Edge } from "../graph/scene";
 import { Panel } from "../panel/Panel";
+import type { CardActions } from "./cards/actions";
+import { ColumnMenu, type MenuAnchor } from "./cards/ColumnMenu";
 import { GraphView } from "./GraphView";
+import { Notices } from "./Notices";
 import { selectionOf } from "./selection";
 import { Toolbar } from "./Toolbar";
 import { TrailBar } from "./TrailBar";
 import { useScene } from "./useScene";
+import { useTrail } from "./useTrail";
 import { useView, useViewActions } from "./useView";
+import { showsPanel } from "./view";
+import { Viewport } from "./viewport";
 
-export function Explorer({ data }: { data: Neighbourhood }) {
+const OVERLAYS = "[role=dialog], [role=menu]";
+
+interface Props {
+  data: Neighbourhood;
+  /** What the toolbar starts with, in place of Back, Forward and Go to root. */
+  controls?: ReactNode;
+}
+
+export function Explorer({ data, controls }: Props) {
   const view = useView();
   const change = useViewActions();
+  const [viewport] = useState(() => new Viewport());
   const graph = useMemo(() => loadGraph(data), [data]);
-  const { select, from, to } = view;
-  const selection = useMemo(() => selectionOf(graph, { select, from, to }), [graph, select, from, to]);
-  const { scene, tracer, trail, pinned, finds, find, listAll } = useScene(graph, view, selection);
-  const actions = useMemo(
-    () => ({ select: change.select, toggle: change.toggleCard, find, listAll }),
-    [change, find, listAll],
+  const { select, from, to, tab } = view;
+  const selection = useMemo(
+    () => selectionOf(graph, { select, from, to, tab }),
+    [graph, select, from, to, tab],
+  );
+  const staging = useScene(graph, view, selection);
+  const trail = useTrail(graph.root);
+  const [menu, setMenu] = useState<MenuAnchor | null>(null);
+  const { find, listAll } = staging;
+  const openDialog = useOpenDialog();
+  const actions: CardActions = useMemo(
+    () => ({
+      select: change.select,
+      deselect: change.clearSelection,
+      showOverview: (id) => change.select(id, { tab: undefined }),
+      expand: change.expandCard,
+      find,
+      listAll,
+      openDialog,
+      openMenu: setMenu,
+      lineageOf: trail.to,
+    }),
+    [change, find, listAll, openDialog, trail],
+  );
+  const panel = showsPanel(view) && (selection.asset ?? selection.edge) !== null;
+
+  // Captured, to see whether a dialog or a menu is open before it closes on this same key.
+  useWindowEvent(
+    "keydown",
+    (event) => {
+      if (
+        event.key !== "Escape" ||
+        [...document.querySelectorAll(OVERLAYS)].some((each) => each.checkVisibility())
+      )
+        return;
+      if (panel) change.closePanel();
+      else if (staging.traced)
+        change.set({ select: undefined, tab: undefined, only: undefined, path: undefined });
+      else change.set({ select: undefined, maximized: undefined });
+    },
+    true,
   );
 
-  useDocumentTitle(`${scene.root.object.name} · Headwater`);
-  useWindowEvent("keydown", (event) => {
-    if (event.key !== "Escape" || (event.target as Element).closest("[role=dialog], [role=menu]")) return;
-    if (view.closed) change.clearSelection();
-    else change.closePanel();
-  });
-
-  // An edge between two headers says little until the columns behind it show.
-  const onEdge = ({ source, target }: Edge) =>
-    change.selectEdge(
-      source,
-      target,
-      graph.objects.has(source) && graph.objects.has(target) ? [source, target] : [],
-    );
+  const onEdge = ({ source, target, from, to }: Edge) =>
+    change.selectEdge(source, target, graph.ofColumns ? [] : [from.object.id, to.object.id]);
 
   return (
     <div className="explorer">
+      <Toolbar graph={graph} staging={staging} trail={trail} viewport={viewport} controls={controls} />
+      <Notices data={data} staging={staging} />
       <div className="explorer-main">
-        <Toolbar graph={graph} scene={scene} />
-        <CutNotice data={data} />
         <GraphView
-          scene={scene}
-          tracer={tracer}
-          pinned={pinned}
-          selected={selection.edge ? null : selection.asset.id}
-          finds={finds}
+          viewport={viewport}
+          staging={staging}
+          selected={selection.edge ? null : (selection.asset?.id ?? null)}
           actions={actions}
           onEdge={onEdge}
           onBackground={selection.edge ? change.leaveEdge : change.clearSelection}
         >
-          {trail && <TrailBar asset={selection.asset} />}
+          {staging.traced && <TrailBar traced={staging.traced} graph={graph} asset={selection.asset} />}
         </GraphView>
+        {panel && <Panel graph={graph} selection={selection} trail={trail} />}
       </div>
-      {!view.closed && <Panel graph={graph} selection={selection} />}
-    </div>
-  );
-}
-
-function CutNotice({ data }: { data: Neighbourhood }) {
-  if (!data.cut) return null;
-  return (
-    <div className="cut-notice" role="status">
-      <TriangleAlert size={14} aria-hidden />
-      This lineage is cut short at {data.cut === "depth" ? `${data.max_levels} levels` : "the size limit"}. An
-      orange marker opens what lies beyond a card.
+      {menu && <ColumnMenu anchor={menu} onClose={() => setMenu(null)} />}
     </div>
   );
 }

@@ -7,28 +7,28 @@ import {
   useRef,
   useState,
 } from "react";
-import { centredOn, DETAIL_ZOOM, toGraph } from "../graph/camera";
-import type { Highlight, Tracer } from "../graph/highlight";
+import { centredOn, DETAIL_ZOOM, onCard, READABLE_ZOOM, toGraph } from "../graph/camera";
 import { cardAt, edgeAt } from "../graph/hit";
+import type { Key } from "../graph/layout/types";
 import type { Id } from "../graph/model";
 import { edgesAtZoom, isLit, paint } from "../graph/paint";
-import type { Edge, Scene } from "../graph/scene";
-import { type CardActions, CardView } from "./CardView";
+import type { Card, Edge, Scene } from "../graph/scene";
+import type { CardActions } from "./cards/actions";
+import { CardView } from "./cards/CardView";
 import { Legend } from "./Legend";
 import { Minimap } from "./Minimap";
 import { type Draw, useCanvas } from "./useCanvas";
 import { useCardsInView, useSteadyCamera } from "./useFraming";
-import { cardIdAt, useGraphKeys } from "./useGraphKeys";
-import { useViewport } from "./viewport";
+import { cardKeyAt, useGraphKeys } from "./useGraphKeys";
+import type { Staging } from "./useScene";
+import type { Viewport } from "./viewport";
 import { ZoomControls } from "./ZoomControls";
 
 interface Props {
-  scene: Scene;
-  tracer: Tracer;
-  pinned: Highlight | null;
+  viewport: Viewport;
+  staging: Staging;
   /** The object or column that the panel shows. */
   selected: Id | null;
-  finds: ReadonlyMap<Id, string>;
   actions: CardActions;
   onEdge: (edge: Edge) => void;
   onBackground: () => void;
@@ -40,11 +40,9 @@ const HIT_RADIUS = 6;
 const GRID = 20;
 
 export function GraphView({
-  scene,
-  tracer,
-  pinned,
+  viewport,
+  staging: { scene, layout, tracer, pinned, finds },
   selected,
-  finds,
   actions,
   onEdge,
   onBackground,
@@ -52,9 +50,9 @@ export function GraphView({
 }: Props) {
   const surface = useRef<HTMLDivElement>(null);
   const world = useRef<HTMLDivElement>(null);
-  const anchor = useRef<Id | null>(null);
-  const viewport = useViewport(surface);
-  useSteadyCamera(viewport, scene, anchor);
+  const anchor = useRef<Key | null>(null);
+  useLayoutEffect(() => (surface.current ? viewport.attach(surface.current) : undefined), [viewport]);
+  useSteadyCamera(viewport, scene, layout, anchor);
   const inView = useCardsInView(viewport, scene);
   const keys = useGraphKeys(viewport, scene);
 
@@ -64,6 +62,17 @@ export function GraphView({
   const onColumn = useCallback(
     (id: Id | null, owner: Id) => setColumn(id === null ? null : { id, owner }),
     [],
+  );
+  const onTile = useCallback(
+    ({ twin }: Card) => {
+      const full = scene.cards.get(twin ?? 0);
+      if (!full) return;
+      anchor.current = full.key;
+      viewport.glideTo(onCard(full, Math.max(viewport.camera.k, READABLE_ZOOM), viewport.size), () =>
+        keys.focusCard(full.key),
+      );
+    },
+    [viewport, scene, keys.focusCard],
   );
   // A pinned path stays lit while the pointer travels along it.
   const highlight = useMemo(
@@ -115,16 +124,19 @@ export function GraphView({
     return { point, card, edge };
   };
   const onMouseMove = (event: MouseEvent<HTMLElement>) => {
-    const { edge } = event.buttons ? { edge: undefined } : pick(event);
+    const { edge, card } = event.buttons ? {} : pick(event);
+    // Far out, names are cut short or not drawn at all.
+    event.currentTarget.title = card?.object.name ?? "";
     if ((edge ?? null) !== hovered) setPointed(edge ? { edge, scene } : null);
   };
   const onClick = (event: MouseEvent<HTMLElement>) => {
     const { point, card, edge } = pick(event);
-    anchor.current = card?.object.id ?? edge?.relations[0]?.target_object_id ?? anchor.current;
+    anchor.current = (card ?? edge?.to)?.key ?? anchor.current;
     if (edge) return onEdge(edge);
     if (!card) return onBackground();
+    if (card.twin !== null) return onTile(card);
     if (viewport.camera.k < DETAIL_ZOOM) viewport.moveTo(centredOn(point, 1, viewport.size));
-    actions.select(card.object.id);
+    if (card.object.kind !== "connection") actions.select(card.object.id);
   };
 
   return (
@@ -137,9 +149,9 @@ export function GraphView({
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the graph takes keys, so it must take focus
         tabIndex={0}
         onClickCapture={(event) => {
-          anchor.current = cardIdAt(event.target) ?? anchor.current;
+          anchor.current = cardKeyAt(event.target) ?? anchor.current;
         }}
-        {...keys}
+        {...keys.handlers}
       >
         <canvas
           ref={canvas}
@@ -149,18 +161,19 @@ export function GraphView({
           onClick={onClick}
         />
         <div ref={world} className="graph-world">
-          {[...inView].map((id) => {
-            const card = scene.cards.get(id);
+          {[...inView].map((key) => {
+            const card = scene.cards.get(key);
             return (
               card && (
                 <CardView
-                  key={id}
+                  key={key}
                   card={card}
                   highlight={highlight}
                   selected={selected}
-                  find={finds.get(id) ?? ""}
+                  find={finds.get(card.object.id) ?? ""}
                   actions={actions}
                   onColumn={onColumn}
+                  onTile={onTile}
                 />
               )
             );
@@ -169,7 +182,7 @@ export function GraphView({
       </div>
       {children}
       <ZoomControls viewport={viewport} scene={scene} />
-      {scene.edges.length > 0 && <Legend />}
+      {scene.overview.length > 0 && <Legend rooted={scene.root !== null} />}
       {scene.cards.size > 1 && <Minimap viewport={viewport} scene={scene} highlight={pinned} />}
     </div>
   );

@@ -16,18 +16,25 @@ export function Line({ type, line, width = 40 }: { type: EdgeType; line: Edge["l
   );
 }
 
-const LINES = [
-  ["solid", "values"],
-  ["dotted", "indirect"],
-  ["dashed", "key or join"],
-] as const;
+type Entry = [EdgeType, Edge["line"], string];
 
-export function Legend() {
+const ROOTED: Entry[] = [
+  ["source", "solid", "source"],
+  ["target", "solid", "target"],
+];
+const ROOTLESS: Entry[] = [["target", "solid", "flow"]];
+const OTHERS: Entry[] = [
+  ["target", "dotted", "indirect"],
+  ["foreign_key", "dashed", "foreign key"],
+  ["relation", "dashed", "relation"],
+];
+
+export function Legend({ rooted }: { rooted: boolean }) {
   return (
     <div className="floating legend">
-      {LINES.map(([line, meaning]) => (
-        <span key={line}>
-          <Line type="relation" line={line} width={18} /> {meaning}
+      {[...(rooted ? ROOTED : ROOTLESS), ...OTHERS].map(([type, line, meaning]) => (
+        <span key={meaning}>
+          <Line type={type} line={line} width={24} /> {meaning}
         </span>
       ))}
     </div>

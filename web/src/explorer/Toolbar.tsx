@@ -1,56 +1,128 @@
-import { Button, Divider } from "@mantine/core";
-import { ChevronsDownUp, ChevronsUpDown, PanelRight } from "lucide-react";
-import type { LoadedGraph } from "../graph/model";
-import type { Scene } from "../graph/scene";
+import { Button, Divider, Group, SegmentedControl, Text } from "@mantine/core";
+import { useNavigate } from "@tanstack/react-router";
+import {
+  ArrowLeft,
+  ArrowRight,
+  ChevronsDownUp,
+  ChevronsUpDown,
+  House,
+  Maximize2,
+  Minimize2,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Dialog } from "../dialogs/Dialog";
+import { onCard } from "../graph/camera";
+import type { LoadedGraph, Side, VisibleGraph } from "../graph/model";
 import { IconButton } from "../ui/IconButton";
-import { placeOf } from "../ui/words";
+import { counted } from "../ui/words";
+import { DownloadMenu } from "./DownloadMenu";
 import { FilterMenu } from "./FilterMenu";
+import { ToolButton } from "./ToolButton";
+import type { Staging } from "./useScene";
+import type { Trail } from "./useTrail";
 import { useView, useViewActions } from "./useView";
+import type { LayoutName } from "./view";
+import type { Viewport } from "./viewport";
 
-export function Toolbar({ graph, scene }: { graph: LoadedGraph; scene: Scene }) {
-  const view = useView();
-  const { set } = useViewActions();
-  const { object } = scene.root;
-  const count = (side: string) => [...scene.cards.values()].filter((card) => card.side === side).length;
-  const quiet = {
-    variant: "subtle",
-    color: "gray",
-    c: "var(--text)",
-    size: "compact-sm",
-    fw: 500,
-    h: 30,
-  } as const;
+interface Props {
+  graph: LoadedGraph;
+  staging: Staging;
+  trail: Trail;
+  viewport: Viewport;
+  controls?: ReactNode;
+}
+
+const LAYOUT_CHOICES: { value: LayoutName; label: string }[] = [
+  { value: "merged", label: "Merged" },
+  { value: "tree", label: "Tree" },
+];
+
+export function Toolbar({ graph, staging, trail, viewport, controls }: Props) {
+  const { maximized } = useView();
+  const { set, closeAll } = useViewActions();
+  const navigate = useNavigate();
+  const { root } = staging.scene;
+  const { back, forward } = trail;
+  const goToRoot = () =>
+    trail.root ? navigate(trail.root) : root && viewport.moveTo(onCard(root, 1, viewport.size));
   return (
     <div className="toolbar">
-      <span className="muted clip">{placeOf(object)} ›</span>
-      <h1 className="clip" title={object.name}>
-        {object.name}
-      </h1>
+      {controls ?? (
+        <>
+          <IconButton icon={ArrowLeft} label="Back" onClick={back && (() => navigate(back))} />
+          <IconButton icon={ArrowRight} label="Forward" onClick={forward && (() => navigate(forward))} />
+          <IconButton icon={House} label="Go to root" onClick={goToRoot} />
+        </>
+      )}
       <span className="toolbar-counts muted clip">
-        {count("upstream")} upstream · {count("downstream")} downstream
-        {count("beside") > 0 && ` · ${count("beside")} by key or join`}
+        {maximized && root && <strong>{root.object.name}</strong>}
+        {countsOf(staging.visible)}
       </span>
-      <Button
-        {...quiet}
-        leftSection={<ChevronsUpDown size={14} />}
-        onClick={() => set({ all: true, open: [], shut: [] })}
-      >
-        Open all
-      </Button>
-      <Button
-        {...quiet}
-        leftSection={<ChevronsDownUp size={14} />}
-        onClick={() => set({ all: undefined, open: [], shut: [] })}
-      >
-        Close all
-      </Button>
-      <FilterMenu graph={graph} button={quiet} />
+      {root && (
+        <SegmentedControl
+          size="xs"
+          mr={6}
+          aria-label="Layout"
+          data={LAYOUT_CHOICES}
+          value={staging.layout}
+          onChange={(layout) => set({ layout, only: undefined })}
+        />
+      )}
+      {!graph.ofColumns && (
+        <>
+          <OpenAll staging={staging} />
+          <ToolButton icon={ChevronsDownUp} onClick={closeAll}>
+            Close all
+          </ToolButton>
+        </>
+      )}
+      <FilterMenu graph={graph} />
+      <DownloadMenu staging={staging} />
       <Divider orientation="vertical" my={12} color="var(--line)" />
       <IconButton
-        icon={PanelRight}
-        label={view.closed ? "Show the panel" : "Hide the panel"}
-        onClick={() => set({ closed: view.closed ? undefined : true })}
+        icon={maximized ? Minimize2 : Maximize2}
+        label={maximized ? "Restore" : "Maximize"}
+        onClick={() => set({ maximized: maximized ? undefined : true })}
       />
     </div>
+  );
+}
+
+function countsOf({ root, objects }: VisibleGraph): string {
+  if (root === null) return counted(objects.size, "node");
+  const counts: Record<Side, number> = { root: 0, upstream: 0, downstream: 0, beside: 0 };
+  for (const { side } of objects.values()) counts[side]++;
+  const [upstream, downstream] = [counts.upstream, counts.downstream].map((count) =>
+    count.toLocaleString("en"),
+  );
+  return `${upstream} upstream · ${downstream} downstream${counts.beside ? ` · ${counts.beside} by key or join` : ""}`;
+}
+
+function OpenAll({ staging }: { staging: Staging }) {
+  const { openAll } = useViewActions();
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  return (
+    <>
+      <ToolButton icon={ChevronsUpDown} onClick={staging.crowded ? () => setAsking(true) : openAll}>
+        Open all
+      </ToolButton>
+      {asking && (
+        <Dialog title="Open every card?" width={440} onClose={close}>
+          <Text size="sm">
+            This lineage has {counted(staging.columnRelations, "column relation")}. With every card open it
+            will be very tall, and slower to move around.
+          </Text>
+          <Group justify="flex-end" gap={8} mt="md">
+            <Button size="xs" variant="default" onClick={close}>
+              Cancel
+            </Button>
+            <Button size="xs" onClick={() => openAll().then(close)}>
+              Open all
+            </Button>
+          </Group>
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -1,19 +1,28 @@
 import { Switch } from "@mantine/core";
 import { X } from "lucide-react";
+import type { LoadedGraph } from "../graph/model";
 import { IconButton } from "../ui/IconButton";
 import type { Asset } from "./selection";
 import { useView, useViewActions } from "./useView";
 
+const CAPTIONS = { impact: "Impact of", path: "Path of", dependency: "Paths to" };
+
+interface Props {
+  traced: keyof typeof CAPTIONS;
+  graph: LoadedGraph;
+  asset: Asset | null;
+}
+
 /** Says what is lit. In a wide graph most of it is off the screen, so the rest can be hidden. */
-export function TrailBar({ asset }: { asset: Asset }) {
-  const { tab, closed, only } = useView();
-  const { set, select } = useViewActions();
-  const impact = tab === "impact" && !closed;
+export function TrailBar({ traced, graph, asset }: Props) {
+  const { only, path = 0 } = useView();
+  const { set } = useViewActions();
+  const { name } =
+    (traced === "dependency" ? graph.columns.get(path)?.column : (asset?.column ?? asset?.object)) ?? {};
   return (
     <div className="floating trail-bar">
       <span className="clip">
-        <span className="muted">{impact ? "Impact of" : "Path of"}</span>{" "}
-        {asset.column?.name ?? asset.object.name}
+        <span className="muted">{CAPTIONS[traced]}</span> {name}
       </span>
       <Switch
         size="xs"
@@ -24,7 +33,7 @@ export function TrailBar({ asset }: { asset: Asset }) {
       <IconButton
         icon={X}
         label="Stop tracing"
-        onClick={() => select(asset.object.id, { only: undefined, closed, tab: impact ? undefined : tab })}
+        onClick={() => set({ select: undefined, tab: undefined, only: undefined, path: undefined })}
       />
     </div>
   );

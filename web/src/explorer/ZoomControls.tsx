@@ -1,6 +1,6 @@
-import { House, Minus, Plus, Scan } from "lucide-react";
+import { Minus, Plus, Scan } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { centredOn, fitted } from "../graph/camera";
+import { fitted } from "../graph/camera";
 import type { Scene } from "../graph/scene";
 import { IconButton } from "../ui/IconButton";
 import { ZOOM_STEP } from "./useGraphKeys";
@@ -8,8 +8,6 @@ import type { Viewport } from "./viewport";
 
 export function ZoomControls({ viewport, scene }: { viewport: Viewport; scene: Scene }) {
   const percent = useSyncExternalStore(viewport.subscribe, () => Math.ceil(viewport.camera.k * 100));
-  const { root, bounds } = scene;
-  const home = { x: root.x + root.width / 2, y: root.y + Math.min(root.height / 2, 200) };
   return (
     <div className="floating zoom-controls">
       <IconButton icon={Minus} label="Zoom out" tip="top" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)} />
@@ -19,13 +17,7 @@ export function ZoomControls({ viewport, scene }: { viewport: Viewport; scene: S
         icon={Scan}
         label="Fit the graph (f)"
         tip="top"
-        onClick={() => viewport.moveTo(fitted(bounds, viewport.size))}
-      />
-      <IconButton
-        icon={House}
-        label="Go to root"
-        tip="top"
-        onClick={() => viewport.moveTo(centredOn(home, 1, viewport.size))}
+        onClick={() => viewport.moveTo(fitted(scene.bounds, viewport.size))}
       />
     </div>
   );

@@ -1,5 +1,4 @@
 import type { Column, GraphObject } from "../api/types";
-import { required } from "../graph/collections";
 import type { Id, LoadedGraph } from "../graph/model";
 import type { View } from "./view";
 
@@ -11,21 +10,26 @@ export interface Asset {
 }
 
 export interface Selection {
-  asset: Asset;
+  asset: Asset | null;
   edge: { source: Id; target: Id } | null;
 }
 
-function findAsset(graph: LoadedGraph, id: Id | undefined): Asset | undefined {
-  if (id === undefined) return undefined;
-  const object = graph.objects.get(id);
-  if (object) return { id, object, column: null };
+function findAsset(graph: LoadedGraph, id: Id | null | undefined): Asset | null {
+  if (!id) return null;
   const found = graph.columns.get(id);
-  return found && { id, object: found.owner, column: found.column };
+  if (found) return { id, object: found.owner, column: found.column };
+  const object = graph.objects.get(id);
+  return object ? { id, object, column: null } : null;
 }
 
-/** An id that the graph no longer has, as in an old link, selects the root. */
-export function selectionOf(graph: LoadedGraph, view: Pick<View, "select" | "from" | "to">): Selection {
-  const root = { id: graph.root, object: required(graph.objects, graph.root), column: null };
-  const { from: source, to: target } = view;
-  return { asset: findAsset(graph, view.select) ?? root, edge: source && target ? { source, target } : null };
+/** A panel tab with no asset, or with one that the graph no longer has, is the root's. */
+export function selectionOf(
+  graph: LoadedGraph,
+  view: Pick<View, "select" | "from" | "to" | "tab">,
+): Selection {
+  const { from: source, to: target, select, tab } = view;
+  return {
+    asset: findAsset(graph, select) ?? (select || tab ? findAsset(graph, graph.root) : null),
+    edge: source && target ? { source, target } : null,
+  };
 }

@@ -1,26 +1,9 @@
 import { useLayoutEffect, useRef } from "react";
 import type { Size } from "../graph/camera";
-import type { Palette } from "../graph/paint";
+import { type Palette, readPalette } from "../graph/palette";
 import type { Viewport } from "./viewport";
 
 export type Draw = (context: CanvasRenderingContext2D, palette: Palette, size: Size) => void;
-
-function readPalette(): Palette {
-  const style = getComputedStyle(document.documentElement);
-  const token = (name: string) => style.getPropertyValue(`--${name}`);
-  return {
-    source: token("edge-source"),
-    target: token("edge-target"),
-    foreign_key: token("edge-foreign_key"),
-    relation: token("edge-relation"),
-    lit: token("lit"),
-    card: token("surface"),
-    border: token("border"),
-    text: token("text"),
-    doubt: token("doubt"),
-    font: token("font"),
-  };
-}
 
 /** Draws at once when `draw` changes, and at most once a frame when the camera or the theme does. */
 export function useCanvas(viewport: Viewport, draw: Draw) {

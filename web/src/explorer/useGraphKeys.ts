@@ -1,8 +1,8 @@
 import { useHotkeys } from "@mantine/hooks";
-import { type FocusEvent, type KeyboardEvent, useEffect, useRef } from "react";
+import { type FocusEvent, type KeyboardEvent, useCallback, useEffect, useRef } from "react";
 import { centredOn, fitted } from "../graph/camera";
+import type { Key } from "../graph/layout/types";
 import { HEADER_HEIGHT } from "../graph/metrics";
-import type { Id } from "../graph/model";
 import { cardToward, type Heading } from "../graph/neighbours";
 import type { Scene } from "../graph/scene";
 import type { Viewport } from "./viewport";
@@ -16,7 +16,7 @@ const ARROWS: Record<string, [Heading, number, number]> = {
   ArrowDown: ["down", 0, -1],
 };
 
-export const cardIdAt = (target: EventTarget): Id | null =>
+export const cardKeyAt = (target: EventTarget): Key | null =>
   Number((target as Element).closest<HTMLElement>("[data-card]")?.dataset.card) || null;
 
 /** Arrows pan the graph or, from a card, go to the next one; + and - zoom; f fits. */
@@ -24,15 +24,16 @@ export function useGraphKeys(viewport: Viewport, scene: Scene) {
   useHotkeys([["f", () => viewport.moveTo(fitted(scene.bounds, viewport.size))]]);
 
   // A card that was out of view has no element to focus until the next render.
-  const awaited = useRef<Id | null>(null);
-  const focusAwaited = () => {
-    const name = document.querySelector<HTMLElement>(`[data-card="${awaited.current}"] .card-name`);
-    if (!name) return;
-    awaited.current = null;
-    name.focus();
-  };
+  const awaited = useRef<Key | null>(null);
+  const focusCard = useCallback((key: Key) => {
+    const name = document.querySelector<HTMLElement>(
+      `[data-card="${key}"] a.card-name, .card-tile[data-card="${key}"]`,
+    );
+    awaited.current = name ? null : key;
+    name?.focus();
+  }, []);
   useEffect(() => {
-    if (awaited.current !== null) focusAwaited();
+    if (awaited.current !== null) focusCard(awaited.current);
   });
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -43,15 +44,14 @@ export function useGraphKeys(viewport: Viewport, scene: Scene) {
     if (!arrow) return;
     event.preventDefault();
     const [heading, dx, dy] = arrow;
-    const from = scene.cards.get(cardIdAt(event.target) ?? 0);
+    const from = scene.cards.get(cardKeyAt(event.target) ?? 0);
     if (!from) return viewport.panBy(dx * PAN_STEP, dy * PAN_STEP);
     const to = cardToward(scene, from, heading);
     if (!to) return;
-    awaited.current = to.object.id;
     viewport.moveTo(
       centredOn({ x: to.x + to.width / 2, y: to.y + HEADER_HEIGHT / 2 }, viewport.camera.k, viewport.size),
     );
-    focusAwaited();
+    focusCard(to.key);
   };
 
   const onFocus = ({ target, currentTarget }: FocusEvent<HTMLElement>) => {
@@ -62,5 +62,5 @@ export function useGraphKeys(viewport: Viewport, scene: Scene) {
       Math.max(0, outer.top + PAN_STEP - inner.top) + Math.min(0, outer.bottom - PAN_STEP - inner.bottom),
     );
   };
-  return { onKeyDown, onFocus };
+  return { focusCard, handlers: { onKeyDown, onFocus } };
 }

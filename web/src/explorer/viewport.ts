@@ -1,7 +1,10 @@
+import { interpolate } from "d3-interpolate";
 import { select } from "d3-selection";
+import "d3-transition";
 import { zoom, zoomIdentity } from "d3-zoom";
-import { type RefObject, useLayoutEffect, useState } from "react";
 import { type Camera, MAX_ZOOM, MIN_ZOOM, type Size } from "../graph/camera";
+
+const GLIDE_MS = 350;
 
 /** The camera lives outside React, so that a pan repaints without rendering. */
 export class Viewport {
@@ -11,6 +14,7 @@ export class Viewport {
   private readonly listeners = new Set<() => void>();
   private readonly gestures = zoom<HTMLElement, unknown>()
     .scaleExtent([MIN_ZOOM, MAX_ZOOM])
+    .interpolate(interpolate)
     .clickDistance(4)
     .filter((event) => event.type === "wheel" || (!event.button && !event.target.closest("input")))
     .on("zoom", ({ transform }) => {
@@ -43,6 +47,14 @@ export class Viewport {
     if (this.element) this.gestures.transform(select(this.element), zoomIdentity.translate(x, y).scale(k));
   }
 
+  /** Where a jump would lose the reader, unless they have asked for less motion. */
+  glideTo({ x, y, k }: Camera, arrived: () => void): void {
+    if (!this.element) return;
+    const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : GLIDE_MS;
+    const glide = select(this.element).transition().duration(duration).on("end", arrived);
+    this.gestures.transform(glide, zoomIdentity.translate(x, y).scale(k));
+  }
+
   /** In screen pixels. */
   panBy(dx: number, dy: number): void {
     this.moveTo({ k: this.camera.k, x: this.camera.x + dx, y: this.camera.y + dy });
@@ -55,13 +67,4 @@ export class Viewport {
   private notify(): void {
     for (const listener of this.listeners) listener();
   }
-}
-
-export function useViewport(surface: RefObject<HTMLElement | null>): Viewport {
-  const [viewport] = useState(() => new Viewport());
-  useLayoutEffect(
-    () => (surface.current ? viewport.attach(surface.current) : undefined),
-    [viewport, surface],
-  );
-  return viewport;
 }

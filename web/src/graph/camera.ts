@@ -13,11 +13,11 @@ export interface Size {
   height: number;
 }
 
-export const MIN_ZOOM = 0.002;
+export const MIN_ZOOM = 0.0002;
 export const MAX_ZOOM = 2;
 /** Further out than this, cards are painted on the canvas and column edges are merged. */
 export const DETAIL_ZOOM = 0.5;
-const READABLE_ZOOM = 0.68;
+export const READABLE_ZOOM = 0.68;
 const OPENING_ZOOM = 0.85;
 const MAX_DOM_CARDS = 200;
 const MARGIN = 40;
@@ -39,7 +39,12 @@ export const centredOn = (point: Point, k: number, size: Size): Camera => ({
   y: size.height / 2 - point.y * k,
 });
 
+/** A card's head in the middle of the window. */
+export const onCard = (card: Card, k: number, size: Size): Camera =>
+  centredOn({ x: card.x + card.width / 2, y: card.y + Math.min(card.height / 2, 200) }, k, size);
+
 export function fitted(box: Box, size: Size, margin = MARGIN): Camera {
+  if (!Number.isFinite(box.width)) return { x: 0, y: 0, k: 1 };
   const k = Math.min(1, (size.width - 2 * margin) / box.width, (size.height - 2 * margin) / box.height);
   return centredOn({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, Math.max(k, MIN_ZOOM), size);
 }
@@ -48,7 +53,7 @@ export function fitted(box: Box, size: Size, margin = MARGIN): Camera {
 export function opening(scene: Scene, size: Size): Camera {
   const { bounds, root } = scene;
   const whole = fitted(bounds, size);
-  if (whole.k >= READABLE_ZOOM) return whole;
+  if (whole.k >= READABLE_ZOOM || !root) return whole;
   const k = OPENING_ZOOM;
   const slide = (wanted: number, start: number, length: number, screen: number) => {
     const half = (screen / 2 - MARGIN) / k;

@@ -1,7 +1,7 @@
 /** What each card holds, and so how tall it is. */
-import type { Column, GraphObject } from "../api/types";
-import { BADGES_HEIGHT, FIND_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, ROWS_PADDING } from "./metrics";
-import { type Id, isDoubtful } from "./model";
+import type { Column } from "../api/types";
+import { BADGES_HEIGHT, FIND_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, ROWS_PADDING, TILE_HEIGHT } from "./metrics";
+import { type GraphNode, type Id, isDoubtful } from "./model";
 
 const FIND_BEYOND = 10;
 const FIRST_ROWS = 30;
@@ -28,7 +28,17 @@ export interface CardContent {
   height: number;
 }
 
-export function cardContent(object: GraphObject, disclosure: Disclosure): CardContent {
+export const TILE: CardContent = {
+  expanded: false,
+  hasBadges: false,
+  hasFind: false,
+  rows: [],
+  omitted: 0,
+  rowsTop: TILE_HEIGHT,
+  height: TILE_HEIGHT,
+};
+
+export function cardContent(object: GraphNode, disclosure: Disclosure): CardContent {
   const expanded = disclosure.expanded.has(object.id) && object.columns.length > 0;
   const find = disclosure.finds.get(object.id)?.trim().toLowerCase() ?? "";
   const matching = expanded
@@ -40,7 +50,7 @@ export function cardContent(object: GraphObject, disclosure: Disclosure): CardCo
     (column) => !listed.has(column) && !disclosure.revealed.has(column.id),
   ).length;
 
-  const hasBadges = isDoubtful(object);
+  const hasBadges = isDoubtful(object) || object.dbt || object.quality !== null;
   const hasFind = expanded && object.columns.length > FIND_BEYOND;
   const top = HEADER_HEIGHT + (hasBadges ? BADGES_HEIGHT : 0) + (hasFind ? FIND_HEIGHT : 0);
   const lines = rows.length + (omitted ? 1 : 0);

@@ -3,14 +3,16 @@ import type { GraphObject, GraphRelation } from "../api/types";
 import { groupBy, reach, required } from "./collections";
 import type { Highlight } from "./highlight";
 import {
+  type Direction,
   type EdgeType,
+  ENDS,
+  FLOW_TYPE,
   type Id,
   isDoubtful,
   isFlow,
   isInternal,
   type Link,
   type LoadedGraph,
-  type Side,
   type VisibleGraph,
   type VisibleObject,
 } from "./model";
@@ -35,46 +37,62 @@ export const schemaKey = (object: GraphObject): string =>
 
 export function applyFilters(graph: LoadedGraph, filters: Filters): VisibleGraph {
   const shows = (type: EdgeType) => !filters.hiddenTypes.includes(type);
-  const relations = allowedRelations(graph, filters);
-  const flows = relations.filter(isFlow);
-  const upstream = walk(graph.root, shows("source") ? flows : [], "target_object_id", "source_object_id");
-  const downstream = walk(graph.root, shows("target") ? flows : [], "source_object_id", "target_object_id");
+  const allowed = allowedNodes(graph, filters);
+  const relations = graph.relations.filter(
+    (relation) =>
+      allowed.has(relation.source_object_id) &&
+      allowed.has(relation.target_object_id) &&
+      (filters.indirect || relation.effect === "direct" || !isFlow(relation)),
+  );
+  const { root } = graph;
+  const directions = (["upstream", "downstream"] as const).filter((way) => shows(FLOW_TYPE[way]));
+  const flows = root === null ? [] : relations.filter(isFlow);
+  const walked = (way: Direction) => walk(root, directions.includes(way) ? flows : [], way);
+  const [upstream, downstream] = [walked("upstream"), walked("downstream")];
 
   const typeOf = (relation: GraphRelation): EdgeType | undefined => {
     const { source_object_id: source, target_object_id: target } = relation;
+    if (root === null || isInternal(relation)) return plainTypeOf(relation);
     if (isFlow(relation)) {
-      if (isInternal(relation)) return upstream.has(source) || downstream.has(source) ? "target" : undefined;
-      if (shows("source") && upstream.has(target) && source !== graph.root) return "source";
-      if (downstream.has(source)) return "target";
-      return shows("source") && upstream.has(target) ? "source" : undefined;
+      if (shows("source") && upstream.has(target) && source !== root) return "source";
+      if (shows("target") && downstream.has(source)) return "target";
+      return upstream.has(target) ? "source" : undefined;
     }
     // Keys and joins are shown one hop out from the root, and never walked through.
-    if (source !== graph.root && target !== graph.root) return undefined;
-    if (relation.type === "foreign_key") return "foreign_key";
-    return relation.type === "related" ? "relation" : undefined;
+    return source === root || target === root ? plainTypeOf(relation) : undefined;
   };
-  const sideOf = (id: Id): Side =>
-    id === graph.root ? "root" : upstream.has(id) ? "upstream" : downstream.has(id) ? "downstream" : "beside";
-
   const links: Link[] = [];
-  const ids = new Set([graph.root, ...upstream, ...downstream]);
+  const ids = root === null ? allowed : new Set([...upstream, ...downstream]);
   for (const relation of relations) {
     const type = typeOf(relation);
     if (!type || !shows(type)) continue;
     links.push({ relation, type });
-    ids.add(relation.source_object_id).add(relation.target_object_id);
+    if (!isInternal(relation)) ids.add(relation.source_object_id).add(relation.target_object_id);
   }
+
   const fed = new Set(
     graph.relations.filter((each) => isFlow(each) && !isInternal(each)).map((each) => each.target_object_id),
   );
   const describe = (id: Id): VisibleObject => {
     const object = required(graph.objects, id);
-    const begins = upstream.has(id) && !fed.has(id) && !object.more_upstream;
+    // An object in a column graph is there for its rows: its columns' sources are not loaded.
+    const begins =
+      upstream.has(id) && !fed.has(id) && !object.more_upstream && !(graph.ofColumns && !object.is);
     const beginning = isDoubtful(object) || object.suspect ? "unknown" : "certain";
-    return { object, side: sideOf(id), beginning: begins ? beginning : null };
+    const side =
+      id === root ? "root" : upstream.has(id) ? "upstream" : downstream.has(id) ? "downstream" : "beside";
+    return { object, side, beginning: begins ? beginning : null };
   };
-  return { root: graph.root, objects: new Map([...ids].map((id) => [id, describe(id)])), links };
+  return {
+    root,
+    directions,
+    objects: new Map([...ids].map((id) => [id, describe(id)])),
+    links: links.filter(({ relation }) => ids.has(relation.source_object_id)),
+  };
 }
+
+const plainTypeOf = (relation: GraphRelation): EdgeType =>
+  isFlow(relation) ? "target" : relation.type === "foreign_key" ? "foreign_key" : "relation";
 
 /** Only the root and the objects that are lit. */
 export function isolate(graph: VisibleGraph, lit: Highlight): VisibleGraph {
@@ -82,28 +100,21 @@ export function isolate(graph: VisibleGraph, lit: Highlight): VisibleGraph {
   const links = graph.links.filter(
     ({ relation }) => objects.has(relation.source_object_id) && objects.has(relation.target_object_id),
   );
-  return { root: graph.root, objects, links };
+  return { ...graph, objects, links };
 }
 
-function allowedRelations(graph: LoadedGraph, filters: Filters): GraphRelation[] {
-  const allowed = new Set([graph.root]);
-  for (const object of graph.objects.values()) {
-    const hidden =
-      filters.hiddenConnections.includes(object.connection) ||
-      filters.hiddenSchemas.includes(schemaKey(object));
-    if (!hidden) allowed.add(object.id);
+function allowedNodes(graph: LoadedGraph, filters: Filters): Set<Id> {
+  const [connections, schemas] = [new Set(filters.hiddenConnections), new Set(filters.hiddenSchemas)];
+  const allowed = new Set<Id>();
+  for (const node of graph.objects.values()) {
+    const hidden = connections.has(node.connection) || (schemas.size > 0 && schemas.has(schemaKey(node)));
+    if (!hidden || node.id === graph.root) allowed.add(node.id);
   }
-  return graph.relations.filter(
-    (relation) =>
-      allowed.has(relation.source_object_id) &&
-      allowed.has(relation.target_object_id) &&
-      (filters.indirect || relation.effect === "direct" || !isFlow(relation)),
-  );
+  return allowed;
 }
 
-type ObjectEnd = "source_object_id" | "target_object_id";
-
-function walk(root: Id, flows: GraphRelation[], from: ObjectEnd, to: ObjectEnd): Set<Id> {
-  const leaving = groupBy(flows, (relation) => relation[from]);
-  return reach([root], (id) => leaving.get(id)?.map((relation) => relation[to]) ?? []);
+function walk(root: Id | null, flows: GraphRelation[], direction: Direction): Set<Id> {
+  const [near, far] = ENDS[direction];
+  const leaving = groupBy(flows, (relation) => relation[near]);
+  return reach(root === null ? [] : [root], (id) => leaving.get(id)?.map((relation) => relation[far]) ?? []);
 }

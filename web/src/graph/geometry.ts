@@ -11,7 +11,7 @@ export function curvesThrough(points: readonly Point[]): Curve[] {
   });
 }
 
-/** From one row to another of the same card, bulging out of its right side. */
+/** Between two rows of one card, or two cards of one layer, bulging out to the right. */
 export function bracket(from: Point, to: Point): Curve[] {
   const x = from.x + Math.min(56, 22 + Math.abs(to.y - from.y) / 8);
   return [[from, { x, y: from.y }, { x, y: to.y }, to]];

@@ -29,6 +29,8 @@ export interface Tracer {
   between(source: Id, target: Id): Highlight;
   /** Some relations, and the paths that lead into and out of them. */
   through(relations: GraphRelation[]): Highlight;
+  /** Every way from the root to a column, or from it to the root. */
+  toRoot(column: Id): Highlight;
 }
 
 /** Indexes a graph once, so that hovering costs only as much as the path that it lights. */
@@ -37,17 +39,28 @@ export function tracerFor(graph: VisibleGraph): Tracer {
   const into = groupBy(relations, (relation) => relation.target_column_id);
   const outOf = groupBy(relations, (relation) => relation.source_column_id);
   const at = (index: typeof into, column: Id | null) => (column === null ? [] : (index.get(column) ?? []));
-  const upward = (starts: GraphRelation[]) =>
-    reach(starts, (relation) => (isFlow(relation) ? at(into, relation.source_column_id).filter(isFlow) : []));
-  const downward = (starts: GraphRelation[]) =>
-    reach(starts, (relation) =>
-      isFlow(relation) ? at(outOf, relation.target_column_id).filter(isFlow) : [],
-    );
+  const follow = (starts: GraphRelation[], index: typeof into, far: `${"source" | "target"}_column_id`) => {
+    const onward = (column: Id | null) => at(index, column).filter(isFlow);
+    const beyond = (flows: GraphRelation[]) => flows.map((flow) => flow[far]);
+    const columns = reach(beyond(starts.filter(isFlow)), (column) => beyond(onward(column)));
+    return new Set([...starts, ...[...columns].flatMap(onward)]);
+  };
+  const upward = (starts: GraphRelation[]) => follow(starts, into, "source_column_id");
+  const downward = (starts: GraphRelation[]) => follow(starts, outOf, "target_column_id");
+  const atRoot = (end: `${"source" | "target"}_object_id`) =>
+    relations.filter((relation) => isFlow(relation) && relation[end] === graph.root);
 
   return {
     column: (column, owner) =>
       highlightOf([...upward(at(into, column)), ...downward(at(outOf, column))], [column, owner]),
     between: (source, target) => highlightOf(relations.filter((each) => runsBetween(each, source, target))),
     through: (starts) => highlightOf([...upward(starts), ...downward(starts)]),
+    toRoot: (column) => {
+      const [above, below] = [upward(atRoot("target_object_id")), downward(atRoot("source_object_id"))];
+      return highlightOf([
+        ...[...downward(at(outOf, column))].filter((relation) => above.has(relation)),
+        ...[...upward(at(into, column))].filter((relation) => below.has(relation)),
+      ]);
+    },
   };
 }

@@ -2,6 +2,7 @@
 export const CARD_WIDTH = 240;
 export const LAYER_GAP = 120;
 export const HEADER_HEIGHT = 54;
+export const TILE_HEIGHT = 32;
 export const BADGES_HEIGHT = 26;
 export const FIND_HEIGHT = 32;
 export const ROW_HEIGHT = 24;

@@ -3,16 +3,37 @@ import type { Column, GraphObject, GraphRelation, Neighbourhood } from "../api/t
 
 export type Id = number;
 
+/** What a card stands for: an object or, in a column graph, a column dressed as one. */
+export interface GraphNode extends GraphObject {
+  /** The walk stopped here with more behind. */
+  more_upstream: boolean;
+  more_downstream: boolean;
+  is?: { column: Column; owner: GraphObject };
+}
+
 export interface LoadedGraph {
-  root: Id;
-  objects: Map<Id, GraphObject>;
+  /** Null for the whole graph. */
+  root: Id | null;
+  ofColumns: boolean;
+  objects: Map<Id, GraphNode>;
   columns: Map<Id, { column: Column; owner: GraphObject }>;
   relations: GraphRelation[];
 }
 
+/** Past this many, cards are not expanded in bulk unasked. */
+export const MANY_COLUMN_RELATIONS = 10_000;
+
 /** What colours an edge. Flows are `source` upstream of the root and `target` downstream of it. */
 export type EdgeType = "source" | "target" | "foreign_key" | "relation";
-export type Side = "root" | "upstream" | "downstream" | "beside";
+export type Direction = "upstream" | "downstream";
+export type Side = "root" | Direction | "beside";
+
+export const FLOW_TYPE: Record<Direction, EdgeType> = { upstream: "source", downstream: "target" };
+/** A flow's end toward the root, and its end away from it. */
+export const ENDS = {
+  upstream: ["target_object_id", "source_object_id"],
+  downstream: ["source_object_id", "target_object_id"],
+} as const;
 
 export interface Link {
   relation: GraphRelation;
@@ -20,7 +41,7 @@ export interface Link {
 }
 
 export interface VisibleObject {
-  object: GraphObject;
+  object: GraphNode;
   side: Side;
   /** Set where the walk upstream ended because no source is known, rather than at a limit or a filter. */
   beginning: "certain" | "unknown" | null;
@@ -28,9 +49,11 @@ export interface VisibleObject {
 
 /** What is left of a loaded graph after the filters. */
 export interface VisibleGraph {
-  root: Id;
+  root: Id | null;
   objects: Map<Id, VisibleObject>;
   links: Link[];
+  /** The ways in which flows are followed from the root. */
+  directions: Direction[];
 }
 
 export function loadGraph(data: Neighbourhood): LoadedGraph {
@@ -38,8 +61,32 @@ export function loadGraph(data: Neighbourhood): LoadedGraph {
   for (const owner of data.objects) {
     for (const column of owner.columns) columns.set(column.id, { column, owner });
   }
-  const objects = new Map(data.objects.map((object) => [object.id, object]));
-  return { root: data.root_id, objects, columns, relations: data.relations };
+  const [above, below] = [new Set(data.more_upstream), new Set(data.more_downstream)];
+  const nodeOf = (object: GraphObject, is?: GraphNode["is"]): [Id, GraphNode] => [
+    object.id,
+    { ...object, is, more_upstream: above.has(object.id), more_downstream: below.has(object.id) },
+  ];
+  const { root_id: root, relations } = data;
+  if (root === null || !columns.has(root)) {
+    const objects = new Map(data.objects.map((object) => nodeOf(object)));
+    return { root, ofColumns: false, objects, columns, relations };
+  }
+
+  // Every end of a relation becomes a node, so that the rest of the pipeline need not tell the two graphs apart.
+  const lifted = relations.map((each) => ({
+    ...each,
+    source_object_id: sourceOf(each),
+    target_object_id: targetOf(each),
+  }));
+  const ends = new Set(lifted.flatMap((each) => [each.source_object_id, each.target_object_id]));
+  const objects = new Map([
+    ...data.objects.filter(({ id }) => ends.has(id)).map((object) => nodeOf({ ...object, columns: [] })),
+    ...[...columns.values()].map((is) => {
+      const { id, name, dbt, quality } = is.column;
+      return nodeOf({ ...is.owner, id, name, dbt, quality, kind: "column", columns: [] }, is);
+    }),
+  ]);
+  return { root, ofColumns: true, objects, columns, relations: lifted };
 }
 
 export const sourceOf = (relation: GraphRelation): Id =>
@@ -47,8 +94,12 @@ export const sourceOf = (relation: GraphRelation): Id =>
 export const targetOf = (relation: GraphRelation): Id =>
   relation.target_column_id ?? relation.target_object_id;
 
+/** A process's reads, writes and calls are drawn and followed as flows are. */
 export const isFlow = ({ type }: Pick<GraphRelation, "type">): boolean =>
-  type === "derived_from" || type === "copied_from" || type === "transformed_by";
+  type !== "related" && type !== "foreign_key" && type !== "business" && type !== "contains";
+
+export const countColumnRelations = (relations: readonly GraphRelation[]): number =>
+  relations.filter((each) => each.source_column_id !== null || each.target_column_id !== null).length;
 
 /** Whether its known sources may not be all of them. */
 export const isDoubtful = (object: GraphObject): boolean => object.problems > 0 || !object.declared;

@@ -11,14 +11,11 @@ export function cardToward(scene: Scene, from: Card, heading: Heading): Card | u
     up: (card: Card) => card.x === from.x && card.y < from.y,
     down: (card: Card) => card.x === from.x && card.y > from.y,
   }[heading];
-  const { id } = from.object;
   const connected = new Set(
-    scene.overview.flatMap((edge) =>
-      edge.source === id ? edge.target : edge.target === id ? edge.source : [],
-    ),
+    scene.overview.flatMap((edge) => (edge.from === from ? edge.to : edge.to === from ? edge.from : [])),
   );
   const candidates = [...scene.cards.values()].filter(ahead);
-  const linked = candidates.filter((card) => connected.has(card.object.id));
+  const linked = candidates.filter((card) => connected.has(card));
   const away = (card: Card, axis: "x" | "y") => Math.abs(card[axis] - from[axis]);
   return (linked.length ? linked : candidates).sort(
     (a, b) => away(a, "x") - away(b, "x") || away(a, "y") - away(b, "y"),

@@ -2,11 +2,11 @@
 import { type Camera, DETAIL_ZOOM, type Size, windowOf } from "./camera";
 import { overlaps } from "./geometry";
 import type { Highlight } from "./highlight";
-import { HEADER_HEIGHT } from "./metrics";
-import type { EdgeType, Id } from "./model";
+import type { Key } from "./layout/types";
+import { HEADER_HEIGHT, ROW_HEIGHT } from "./metrics";
+import { isDoubtful } from "./model";
+import { colourOf, type Palette, tintOf } from "./palette";
 import type { Card, Edge, Scene } from "./scene";
-
-export type Palette = Record<EdgeType | "lit" | "card" | "border" | "text" | "doubt" | "font", string>;
 
 export interface Frame {
   scene: Scene;
@@ -17,13 +17,15 @@ export interface Frame {
   highlight: Highlight | null;
   hovered: Edge | null;
   /** Cards that the DOM draws. */
-  skip: ReadonlySet<Id>;
+  skip: ReadonlySet<Key>;
 }
 
 const FADED = 0.16;
 /** Past this many edges in view, they are hairlines: anything thicker strokes several times slower. */
 const CROWD = 400;
 const LABEL_ZOOM = 0.2;
+/** The largest at which two lines fit a card's header. */
+const FAR_FONT = 25;
 export const DASHES: Record<Edge["line"], number[]> = { solid: [], dotted: [2, 4], dashed: [7, 4] };
 
 export const edgesAtZoom = (scene: Scene, k: number): Edge[] =>
@@ -48,7 +50,7 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
   // Faded edges are opaque and washed out together, so that a shared trunk is no darker than one edge.
   context.lineWidth = widthFor(edges.length, 1.25);
   for (const edge of edges) {
-    if (!lit.has(edge)) strokeEdge(context, edge, palette[edge.internal ? "relation" : edge.type], detailed);
+    if (!lit.has(edge)) strokeEdge(context, edge, colourOf(edge, palette), detailed);
   }
   if (highlight) {
     context.save();
@@ -66,10 +68,10 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
 
   context.setLineDash([]);
   context.lineWidth = 1 / scale;
-  context.font = `600 ${Math.min(34, 11 / camera.k)}px ${palette.font}`;
+  context.font = `600 ${Math.min(FAR_FONT, 10.5 / camera.k)}px ${palette.font}`;
   context.textBaseline = "middle";
   for (const card of frame.scene.cards.values()) {
-    if (!frame.skip.has(card.object.id) && overlaps(card, view)) paintCard(context, card, frame, detailed);
+    if (!frame.skip.has(card.key) && overlaps(card, view)) paintCard(context, card, frame, detailed);
   }
   context.globalAlpha = 1;
 }
@@ -101,28 +103,58 @@ function strokeEdge(context: CanvasRenderingContext2D, edge: Edge, colour: strin
 function paintCard(context: CanvasRenderingContext2D, card: Card, frame: Frame, detailed: boolean): void {
   const { palette, highlight } = frame;
   const lit = highlight?.assets.has(card.object.id);
-  const accent = lit || card.side === "root" ? palette.lit : card.hasBadges ? palette.doubt : null;
-  context.globalAlpha = highlight && !lit ? 0.4 : 1;
+  const { object, x, y, width, height } = card;
+  const accent = lit || card.side === "root" ? palette.lit : isDoubtful(object) ? palette.doubt : null;
+  const tint = palette[tintOf(object.kind)];
+  const alpha = highlight && !lit ? 0.4 : 1;
   if (!detailed) {
-    context.fillStyle = accent ?? palette.border;
-    context.fillRect(card.x, card.y, card.width, card.height);
+    context.globalAlpha = accent ? alpha : alpha * (card.twin === null ? 0.7 : 0.3);
+    context.fillStyle = accent ?? tint;
+    context.fillRect(x, y, width, height);
     return;
   }
-  context.fillStyle = palette.card;
+  const head = Math.min(height, HEADER_HEIGHT);
+  context.globalAlpha = alpha;
+  context.fillStyle = palette.surface;
   context.strokeStyle = accent ?? palette.border;
+  context.setLineDash(card.twin === null ? [] : [10, 8]);
   context.beginPath();
-  context.roundRect(card.x, card.y, card.width, card.height, 8);
+  context.roundRect(x, y, width, height, 10);
   context.fill();
   context.stroke();
-  context.fillStyle = palette.text;
-  context.fillText(
-    shortened(context, card.object.name, card.width - 24),
-    card.x + 12,
-    card.y + HEADER_HEIGHT / 2,
-  );
+  context.fillStyle = card.twin === null ? palette.text : palette.muted;
+  const room = width - 34;
+  const lines = card.twin === null ? inTwoLines(context, object.name, room) : [object.name];
+  lines.forEach((line, index) => {
+    const middle = y + head / 2 + 1 + (index - (lines.length - 1) / 2) * (FAR_FONT - 2);
+    context.fillText(shortened(context, line, room), x + 26, middle);
+  });
+  context.fillStyle = tint;
+  context.beginPath();
+  context.roundRect(x + 10, y + head * 0.24, 7, head * 0.52, 4);
+  context.fill();
+  card.rows.forEach(({ id, name }, index) => {
+    context.fillStyle = highlight?.assets.has(id) ? palette.lit : palette.line;
+    const top = y + card.rowsTop + (index + 0.3) * ROW_HEIGHT;
+    context.fillRect(x + 12, top, Math.min(width - 24, 24 + name.length * 8), ROW_HEIGHT * 0.4);
+  });
 }
 
-function shortened(context: CanvasRenderingContext2D, text: string, room: number): string {
+/** A name that is too long for one line breaks after the last separator that fits. */
+function inTwoLines(context: CanvasRenderingContext2D, text: string, room: number): string[] {
+  const fitting = shortened(context, text, room);
+  if (fitting === text) return [text];
+  const first = /^.{4,}[_ ./-]/.exec(fitting)?.[0] ?? fitting.slice(0, -1);
+  return [first, text.slice(first.length)];
+}
+
+/** Cut to fit, in the context's present font. */
+export function shortened(context: CanvasRenderingContext2D, text: string, room: number): string {
   const { width } = context.measureText(text);
-  return width <= room ? text : `${text.slice(0, Math.floor((text.length * room) / width) - 2)}…`;
+  if (width <= room) return text;
+  const letters = [...text];
+  let kept = Math.floor((letters.length * room) / width);
+  const cut = () => `${letters.slice(0, kept).join("")}…`;
+  while (kept > 0 && context.measureText(cut()).width > room) kept--;
+  return cut();
 }

@@ -1,10 +1,10 @@
 /** The last stage: cards and edges with their places. Whatever draws the graph draws this. */
 import type { GraphRelation } from "../api/types";
-import { type CardContent, cardContent, type Disclosure } from "./cards";
-import { groupBy, required } from "./collections";
+import { type CardContent, cardContent, type Disclosure, TILE } from "./cards";
+import { required } from "./collections";
 import { boundsOf, bracket, type Curve, corners, curvesThrough } from "./geometry";
-import { type Arrangement, place } from "./layout/merged";
-import type { Box, Layout, Point } from "./layout/types";
+import { place } from "./layout/placing";
+import type { Box, Key, Layout, Plan, Point, Wire } from "./layout/types";
 import { CARD_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from "./metrics";
 import {
   type EdgeType,
@@ -17,6 +17,9 @@ import {
 } from "./model";
 
 export interface Card extends Box, CardContent, VisibleObject {
+  key: Key;
+  /** Set on a tile: the full copy that it stands in for. */
+  twin: Key | null;
   /** Whether two of its own columns are related. */
   hasInternal: boolean;
 }
@@ -25,6 +28,8 @@ export interface Edge {
   /** The assets that it is drawn between: a column where its row shows, otherwise the object. */
   source: Id;
   target: Id;
+  from: Card;
+  to: Card;
   relations: GraphRelation[];
   type: EdgeType;
   line: "solid" | "dotted" | "dashed";
@@ -36,8 +41,8 @@ export interface Edge {
 }
 
 export interface Scene {
-  root: Card;
-  cards: Map<Id, Card>;
+  root: Card | null;
+  cards: Map<Key, Card>;
   edges: Edge[];
   /** One edge for each pair of cards, for when rows are too small to see. */
   overview: Edge[];
@@ -49,43 +54,55 @@ const STRONGEST_FIRST: EdgeType[] = ["source", "target", "foreign_key", "relatio
 /** Only the `traced` relations attach to a row that is merely revealed; the others stay on the header. */
 export function buildScene(
   graph: VisibleGraph,
-  arrangement: Arrangement,
+  { stands, wires, arrangement }: Plan,
   disclosure: Disclosure,
   traced: ReadonlySet<Id> = new Set(),
 ): Scene {
-  const contents = new Map(
-    [...graph.objects].map(([id, { object }]) => [id, cardContent(object, disclosure)]),
-  );
-  const layout = place(arrangement, (id) => required(contents, id).height);
-  const withInternal = new Set(
-    graph.links.filter((link) => isInternal(link.relation)).map((link) => link.relation.source_object_id),
-  );
+  const contents = new Map<Key, CardContent>();
+  for (const [key, { node, twin }] of stands) {
+    contents.set(key, twin === null ? cardContent(required(graph.objects, node).object, disclosure) : TILE);
+  }
+  const layout = place(arrangement, (key) => required(contents, key).height);
+  const withInternal = new Set(wires.filter(({ link }) => isInternal(link.relation)).map(({ from }) => from));
 
-  const cards = new Map<Id, Card>();
-  const ports = new Map<Id, Port>();
-  for (const [id, node] of graph.objects) {
+  const cards = new Map<Key, Card>();
+  const ports = new Map<Key, Ports>();
+  for (const [key, { node, side, twin }] of stands) {
+    const { object, beginning } = required(graph.objects, node);
     const card = {
-      ...node,
-      ...required(contents, id),
-      ...required(layout.boxes, id),
-      hasInternal: withInternal.has(id),
+      ...required(contents, key),
+      ...required(layout.boxes, key),
+      object,
+      beginning: twin === null ? beginning : null,
+      key,
+      side,
+      twin,
+      hasInternal: withInternal.has(key),
     };
-    cards.set(id, card);
-    ports.set(id, { id, card, y: card.y + HEADER_HEIGHT / 2 });
-    card.rows.forEach((column, index) => {
-      ports.set(column.id, { id: column.id, card, y: card.y + card.rowsTop + (index + 0.5) * ROW_HEIGHT });
-    });
+    cards.set(key, card);
+    ports.set(key, portsOf(card));
   }
 
-  const header: PortOf = (_relation, object) => required(ports, object);
-  const row: PortOf = (relation, object, column) => {
-    const port = column === null ? undefined : ports.get(column);
-    return port && (port.card.expanded || traced.has(relation.id)) ? port : required(ports, object);
+  const header: PortOf = (_relation, key) => required(ports, key).header;
+  const row: PortOf = (relation, key, column) => {
+    const { header, rows } = required(ports, key);
+    const shows = column !== null && (header.card.expanded || traced.has(relation.id));
+    return (shows && rows?.get(column)) || header;
   };
-  const edges = connect(graph.links, row, layout);
-  const overview = ports.size === cards.size ? edges : connect(graph.links, header, layout);
+  const overview = connect(wires, header, layout);
   const bounds = boundsOf([...cards.values(), ...overview.map((edge) => edge.bounds)].flatMap(corners));
-  return { root: required(cards, graph.root), cards, edges, overview, bounds };
+  let edges = [...ports.values()].some(({ rows }) => rows) ? undefined : overview;
+  return {
+    root: graph.root === null ? null : required(cards, graph.root),
+    cards,
+    // Far out, nothing asks for them.
+    get edges() {
+      edges ??= connect(wires, row, layout);
+      return edges;
+    },
+    overview,
+    bounds,
+  };
 }
 
 /** Where edges attach: a card's header or one of its rows. */
@@ -95,40 +112,60 @@ interface Port {
   y: number;
 }
 
-type PortOf = (relation: GraphRelation, object: Id, column: Id | null) => Port;
+interface Ports {
+  header: Port;
+  rows?: Map<Id, Port>;
+}
 
-function connect(links: Link[], portOf: PortOf, layout: Layout): Edge[] {
-  const attached = links.map((link) => {
-    const from = portOf(link.relation, link.relation.source_object_id, link.relation.source_column_id);
-    const to = portOf(link.relation, link.relation.target_object_id, link.relation.target_column_id);
+type PortOf = (relation: GraphRelation, card: Key, column: Id | null) => Port;
+
+function portsOf(card: Card): Ports {
+  const header = { id: card.object.id, card, y: card.y + Math.min(card.height, HEADER_HEIGHT) / 2 };
+  if (card.rows.length === 0) return { header };
+  const top = card.y + card.rowsTop + ROW_HEIGHT / 2;
+  return { header, rows: new Map(card.rows.map(({ id }, n) => [id, { id, card, y: top + n * ROW_HEIGHT }])) };
+}
+
+function connect(wires: Wire[], portOf: PortOf, layout: Layout): Edge[] {
+  const groups = new Map<Port, Map<Port, Link[]>>();
+  for (const wire of wires) {
+    const { link } = wire;
+    let from = portOf(link.relation, wire.from, link.relation.source_column_id);
+    let to = portOf(link.relation, wire.to, link.relation.target_column_id);
+    if (from.card === to.card && (from === to || isHeader(from) || isHeader(to))) continue;
     // An undirected relation runs rightward, so that it shares an edge with the flows beside it.
-    return link.type === "relation" && from.card.x > to.card.x
-      ? { link, from: to, to: from }
-      : { link, from, to };
-  });
-  const edges: Edge[] = [];
-  for (const group of groupBy(attached, ({ from, to }) => `${from.id} ${to.id}`).values()) {
-    const [first] = group;
-    if (!first) continue;
-    const { from, to } = first;
-    const internal = from.card === to.card;
-    if (internal && (from === to || from.id === from.card.object.id || to.id === to.card.object.id)) continue;
-    const relations = group.map(({ link }) => link.relation);
-    const type = STRONGEST_FIRST.find((each) => group.some(({ link }) => link.type === each)) ?? "relation";
-    const curves = internal ? bracket(rightOf(from), rightOf(to)) : curvesThrough(route(from, to, layout));
-    edges.push({
-      source: from.id,
-      target: to.id,
-      relations,
-      type,
-      line: internal ? "dashed" : lineOf(relations),
-      arrow: type !== "relation",
-      internal,
-      curves,
-      bounds: boundsOf(curves.flat()),
-    });
+    if (link.relation.type === "related" && from.card.x > to.card.x) [from, to] = [to, from];
+    const leaving = groups.get(from) ?? new Map<Port, Link[]>();
+    groups.set(from, leaving);
+    const group = leaving.get(to);
+    if (group) group.push(link);
+    else leaving.set(to, [link]);
   }
-  return edges;
+  return [...groups].flatMap(([from, leaving]) =>
+    [...leaving].map(([to, links]) => edgeOf(from, to, links, layout)),
+  );
+}
+
+const isHeader = (port: Port): boolean => port.id === port.card.object.id;
+
+function edgeOf(from: Port, to: Port, links: Link[], layout: Layout): Edge {
+  const internal = from.card === to.card;
+  const relations = links.map((link) => link.relation);
+  const curves =
+    from.card.x === to.card.x ? bracket(rightOf(from), rightOf(to)) : curvesThrough(route(from, to, layout));
+  return {
+    source: from.id,
+    target: to.id,
+    from: from.card,
+    to: to.card,
+    relations,
+    type: STRONGEST_FIRST.find((each) => links.some((link) => link.type === each)) ?? "relation",
+    line: internal ? "dashed" : lineOf(relations),
+    arrow: relations.some((relation) => relation.type !== "related"),
+    internal,
+    curves,
+    bounds: boundsOf(curves.flat()),
+  };
 }
 
 function lineOf(relations: GraphRelation[]): Edge["line"] {
@@ -142,7 +179,7 @@ const rightOf = (port: Port): Point => ({ x: port.card.x + port.card.width, y: p
 /** An edge that points back leaves on the left and arrives on the right, so it too stays between cards. */
 function route(from: Port, to: Port, layout: Layout): Point[] {
   if (from.card.x > to.card.x) return route(to, from, layout).reverse();
-  const lanes = layout.lanes(from.card.object.id, to.card.object.id);
+  const lanes = layout.lanes(from.card.key, to.card.key);
   const along = lanes.flatMap((lane) => [lane, { x: lane.x + CARD_WIDTH, y: lane.y }]);
   return [rightOf(from), ...along, { x: to.card.x, y: to.y }];
 }

@@ -1,10 +1,11 @@
 /** Small graphs for tests, written as lines such as `orders.amount > revenue.total`. */
 import type { GraphObject, GraphRelation } from "../api/types";
-import { arrangeGraph } from "./arrangement";
 import type { Disclosure } from "./cards";
 import { required } from "./collections";
 import { applyFilters, type Filters, NO_FILTERS } from "./filters";
-import { type Id, loadGraph } from "./model";
+import { planMerged } from "./layout/merged";
+import { planTree } from "./layout/tree";
+import { type GraphNode, type Id, loadGraph } from "./model";
 import { buildScene } from "./scene";
 
 const ARROWS: Record<string, Pick<GraphRelation, "type" | "effect">> = {
@@ -14,7 +15,18 @@ const ARROWS: Record<string, Pick<GraphRelation, "type" | "effect">> = {
   key: { type: "foreign_key", effect: "direct" },
 };
 
-export function sample(root: string, lines: string[], changes: Record<string, Partial<GraphObject>> = {}) {
+const COLLAPSED: Disclosure = {
+  expanded: new Set(),
+  unabridged: new Set(),
+  finds: new Map(),
+  revealed: new Set(),
+};
+
+export function sample(
+  root: string | null,
+  lines: string[],
+  changes: Record<string, Partial<GraphNode>> = {},
+) {
   const ids = new Map<string, Id>();
   const objects = new Map<string, GraphObject>();
   const idFor = (name: string) => required(ids.has(name) ? ids : ids.set(name, ids.size + 1), name);
@@ -31,16 +43,17 @@ export function sample(root: string, lines: string[], changes: Record<string, Pa
       problems: 0,
       suspect: false,
       declared: true,
-      more_upstream: false,
-      more_downstream: false,
+      dbt: false,
+      quality: null,
       ...changes[name],
     };
     objects.set(name, object);
-    if (column && !ids.has(path)) object.columns.push({ id: idFor(path), name: column, data_type: null });
+    if (column && !ids.has(path))
+      object.columns.push({ id: idFor(path), name: column, data_type: null, dbt: false, quality: null });
     return [object.id, column ? idFor(path) : null];
   };
 
-  const [root_id] = end(root);
+  const [rootObject, rootColumn] = root === null ? [null, null] : end(root);
   const relations = lines.map((line, id): GraphRelation => {
     const [source = "", arrow = "", target = ""] = line.split(" ");
     const [source_object_id, source_column_id] = end(source);
@@ -48,8 +61,17 @@ export function sample(root: string, lines: string[], changes: Record<string, Pa
     const kind = required(new Map(Object.entries(ARROWS)), arrow);
     return { id, source_object_id, source_column_id, target_object_id, target_column_id, ...kind };
   });
-  const cuts = { cut: null, max_levels: 20 };
-  const graph = loadGraph({ root_id, objects: [...objects.values()], relations, ...cuts });
+  const graph = loadGraph({
+    root_id: rootColumn ?? rootObject,
+    objects: [...objects.values()],
+    relations,
+    limits_met: [],
+    more_upstream: Object.keys(changes)
+      .filter((name) => changes[name]?.more_upstream)
+      .map(idFor),
+    more_downstream: [],
+    revision: 1,
+  });
   const names = new Map([...ids].map(([name, id]) => [id, name]));
   const visible = (filters: Partial<Filters> = {}) => applyFilters(graph, { ...NO_FILTERS, ...filters });
 
@@ -61,14 +83,10 @@ export function sample(root: string, lines: string[], changes: Record<string, Pa
     names: (some: Iterable<Id>) => [...some].map((id) => required(names, id)).sort(),
     scene(open: string[] = [], more: Partial<Disclosure> = {}, traced?: ReadonlySet<Id>) {
       const expanded = new Set(open.map((name) => required(ids, name)));
-      const disclosure = {
-        expanded,
-        unabridged: new Set<Id>(),
-        finds: new Map(),
-        revealed: new Set<Id>(),
-        ...more,
-      };
-      return buildScene(visible(), arrangeGraph(visible()), disclosure, traced);
+      const disclosure = { ...COLLAPSED, expanded, ...more };
+      return buildScene(visible(), planMerged(visible()), disclosure, traced);
     },
+    tree: (filters: Partial<Filters> = {}) =>
+      buildScene(visible(filters), planTree(visible(filters)), COLLAPSED),
   };
 }

@@ -1,23 +1,43 @@
+import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, useParams } from "@tanstack/react-router";
-import { neighbourhoodQuery } from "../api/queries";
+import { Link, useParams } from "@tanstack/react-router";
+import { Unlink } from "lucide-react";
+import { neighbourhoodQuery } from "../api/assets";
 import { Explorer } from "../explorer/Explorer";
-import { lineageOf } from "../explorer/view";
-import { Loaded, NotFound } from "../ui/states";
+import { Stage } from "../explorer/Stage";
+import { useAsOf } from "../ui/address";
+import { Loaded, Message, NotFound } from "../ui/states";
+import { AssetFrame } from "./asset/AssetFrame";
+import { pageOf } from "./asset/links";
 
+/** The Lineage tab of an object or a column. */
 export function LineagePage() {
   const { assetId } = useParams({ from: "/app/lineage/$assetId" });
-  return Number.isSafeInteger(assetId) ? <Lineage id={assetId} /> : <NotFound />;
+  if (!Number.isSafeInteger(assetId)) return <NotFound />;
+  return (
+    <AssetFrame id={assetId} tab="lineage">
+      <Stage>
+        <Lineage id={assetId} />
+      </Stage>
+    </AssetFrame>
+  );
 }
 
 function Lineage({ id }: { id: number }) {
+  const overview = (
+    <Button size="xs" variant="default" renderRoot={(props) => <Link {...props} {...pageOf(id)} />}>
+      See its overview
+    </Button>
+  );
   return (
-    <Loaded query={useQuery(neighbourhoodQuery(id))} what="lineage">
+    <Loaded query={useQuery(neighbourhoodQuery(id, useAsOf()))} what="lineage">
       {(data) =>
-        data.root_id === id ? (
-          <Explorer key={id} data={data} />
+        data.relations.length === 0 && data.objects[0]?.id !== data.root_id ? (
+          <Message icon={Unlink} title="No lineage yet" action={overview}>
+            A column's lineage is available once it has a relation.
+          </Message>
         ) : (
-          <Navigate {...lineageOf(data.root_id, id)} replace />
+          <Explorer key={id} data={data} />
         )
       }
     </Loaded>

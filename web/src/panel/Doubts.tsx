@@ -14,7 +14,7 @@ export function Doubts({ doubts, title }: { doubts: Doubt[]; title: string }) {
           {file && <span className="location">{fileAndLine(file, line)}</span>}
         </p>
       ))}
-      {doubts.length > LISTED && <p>And {doubts.length - LISTED} more: `headwater problems` lists them.</p>}
+      {doubts.length > LISTED && <p>And {doubts.length - LISTED} more, on the Problems screen.</p>}
     </Verdict>
   );
 }

@@ -1,42 +1,58 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft, ArrowRight, Unlink } from "lucide-react";
-import { evidenceQuery } from "../api/queries";
-import type { End, Evidence } from "../api/types";
-import { useViewActions } from "../explorer/useView";
-import type { Id } from "../graph/model";
+import { ArrowLeft, ArrowRight, Database, Spline, Unlink } from "lucide-react";
+import { evidenceQuery } from "../api/assets";
+import type { Evidence, Relation } from "../api/types";
+import { usePatchDialog } from "../dialogs/state";
+import { useView, useViewActions } from "../explorer/useView";
+import type { Id, LoadedGraph } from "../graph/model";
+import { Facts } from "../ui/Facts";
 import { IconButton } from "../ui/IconButton";
 import { Loaded, Message } from "../ui/states";
-import { Tag } from "../ui/Tag";
-import { counted, fileAndLine, spaced } from "../ui/words";
+import { Tag, tinted } from "../ui/Tag";
+import { counted, endName, fileAndLine, METHODS, spaced } from "../ui/words";
 import { PanelHeader } from "./PanelHeader";
 import { RelationTag } from "./RelationTag";
 import { Statements } from "./Statements";
+import { Usages } from "./Usages";
 
-const nameOf = ({ object, column }: End) => (column ? `${object}.${column}` : object);
-
-export function EdgePanel({ source, target }: { source: Id; target: Id }) {
+export function EdgePanel({ graph, source, target }: { graph: LoadedGraph; source: Id; target: Id }) {
+  const { select, asOf } = useView();
   const { leaveEdge } = useViewActions();
-  const query = useQuery(evidenceQuery(target, source));
+  const contains = graph.objects.get(source)?.kind === "connection";
+  const query = useQuery({ ...evidenceQuery(target, source, asOf), enabled: !contains });
   const { data } = query;
+  const icon = select ? (
+    <IconButton icon={ArrowLeft} label="Back to the details" onClick={leaveEdge} />
+  ) : (
+    <span className="kind-icon tinted" style={{ ...tinted("lit-text"), width: 34, height: 34 }}>
+      <Spline size={18} aria-hidden />
+    </span>
+  );
   return (
     <>
-      <PanelHeader
-        icon={<IconButton icon={ArrowLeft} label="Back" onClick={leaveEdge} />}
-        title={data ? nameOf(data.target) : "Edge"}
-      >
-        {data?.source && `from ${nameOf(data.source)}`}
+      <PanelHeader icon={icon} title={data ? endName(data.target) : "Edge"}>
+        {data?.source && `from ${endName(data.source)}`}
       </PanelHeader>
       <div className="panel-body" data-ruled key={`${source} ${target}`}>
-        <Loaded query={query} what="the evidence">
-          {(evidence) => <Proof evidence={evidence} />}
-        </Loaded>
+        {contains ? (
+          <Message icon={Database} title="Containment">
+            This data source holds the file. No data flows along this edge, so no walk follows it.
+          </Message>
+        ) : (
+          <Loaded query={query} what="the evidence">
+            {(evidence) => <Proof evidence={evidence} />}
+          </Loaded>
+        )}
       </div>
     </>
   );
 }
 
-function Proof({ evidence: { relations, statements, statements_omitted } }: { evidence: Evidence }) {
-  if (relations.length === 0) {
+const distinct = (words: string[]) => [...new Set(words)].join(", ");
+
+function Proof({ evidence }: { evidence: Evidence }) {
+  const { relations, statements, statements_omitted, usages, descriptions } = evidence;
+  if (relations.length + usages.length === 0) {
     return (
       <Message icon={Unlink} title="No relation">
         Nothing connects these two any more.
@@ -45,6 +61,27 @@ function Proof({ evidence: { relations, statements, statements_omitted } }: { ev
   }
   return (
     <>
+      <Facts
+        facts={[
+          [
+            "Type",
+            distinct([...relations.map(({ type }) => spaced(type)), ...usages.map(({ action }) => action)]),
+          ],
+          [
+            "Found by",
+            distinct(relations.flatMap(({ references }) => references.map(({ method }) => METHODS[method]))),
+          ],
+          ["Description", descriptions.join("\n")],
+        ]}
+      />
+      {relations.length > 0 && (
+        <section>
+          <h3 className="eyebrow">{counted(relations.length, "column mapping")}</h3>
+          {relations.map((relation) => (
+            <Mapping key={relation.id} relation={relation} />
+          ))}
+        </section>
+      )}
       {statements.length > 0 && (
         <section>
           <h3 className="eyebrow">SQL</h3>
@@ -54,40 +91,40 @@ function Proof({ evidence: { relations, statements, statements_omitted } }: { ev
           )}
         </section>
       )}
-      <section>
-        <h3 className="eyebrow">{counted(relations.length, "relation")}</h3>
-        {relations.map((relation) => (
-          <Mapping key={relation.id} relation={relation} />
-        ))}
-      </section>
+      {usages.length > 0 && <Usages usages={usages} />}
     </>
   );
 }
 
-function Mapping({ relation }: { relation: Evidence["relations"][number] }) {
-  const { source, target, references } = relation;
+function Mapping({ relation }: { relation: Relation }) {
+  const patch = usePatchDialog();
+  const { source, target, expression, file, line, references } = relation;
   const whole = <i className="muted">{relation.columns_unknown ? "unknown columns" : "rows"}</i>;
   return (
-    <div className="mapping">
-      <div className="mapping-ends">
-        <span className="clip" title={nameOf(source)}>
-          {source.column ?? whole}
-        </span>
-        {relation.type === "related" ? "↔" : <ArrowRight size={13} className="muted" aria-label="to" />}
-        <span className="clip list-name" title={nameOf(target)}>
-          {target.column ?? whole}
-        </span>
+    <button
+      type="button"
+      className="mapping"
+      title="Show its origin queries"
+      onClick={() => patch({ relation: relation.id })}
+    >
+      <span className="mapping-ends">
+        <span className="clip">{source.column ?? whole}</span>
+        {relation.type === "related" ? (
+          "↔"
+        ) : (
+          <ArrowRight size={13} className="muted" role="img" aria-label="to" />
+        )}
+        <span className="clip list-name">{target.column ?? whole}</span>
         {relation.stale && <Tag tint="doubt">stale</Tag>}
         <RelationTag {...relation} />
-      </div>
-      {references.map(({ id, expression, file, line, method }) => (
-        <div key={id} className="reference">
-          {expression && relation.subtype !== "identity" && <code title={expression}>{expression}</code>}
-          <span className="location">
-            {method === "sql" ? fileAndLine(file, line) : `${spaced(method)}: ${fileAndLine(file, line)}`}
-          </span>
-        </div>
-      ))}
-    </div>
+      </span>
+      <span className="reference">
+        {expression && relation.subtype !== "identity" && <code>{expression}</code>}
+        <span className="location">
+          {references[0]?.method === "manual" ? METHODS.manual : fileAndLine(file, line)}
+          {references.length > 1 && `, and ${counted(references.length - 1, "more reference")}`}
+        </span>
+      </span>
+    </button>
   );
 }

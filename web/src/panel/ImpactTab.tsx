@@ -1,13 +1,15 @@
 import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, Download } from "lucide-react";
 import { useMemo, useState } from "react";
-import { impactQuery } from "../api/queries";
+import { impactQuery } from "../api/assets";
+import { impactCsvUrl } from "../api/downloads";
 import type { Impact, Reason } from "../api/types";
 import type { Asset } from "../explorer/selection";
+import type { Trail } from "../explorer/useTrail";
 import { useView, useViewActions } from "../explorer/useView";
-import { EVERY_LEVEL, FIRST_IMPACT_DEPTH, lineageOf } from "../explorer/view";
+import { EVERY_LEVEL, FIRST_IMPACT_DEPTH } from "../explorer/view";
 import { groupBy } from "../graph/collections";
 import { KindIcon } from "../ui/icons";
 import { Loaded } from "../ui/states";
@@ -35,16 +37,27 @@ function ReasonTag({ reason }: { reason: Reason }) {
   );
 }
 
-export function ImpactTab({ asset }: { asset: Asset }) {
-  const { depth = FIRST_IMPACT_DEPTH } = useView();
+export function ImpactTab({ asset, trail }: { asset: Asset; trail: Trail }) {
+  const { depth = FIRST_IMPACT_DEPTH, asOf } = useView();
   return (
-    <Loaded query={useQuery(impactQuery(asset.id, depth))} what="the impact">
-      {(impact) => <Report impact={impact} depth={depth} start={asset.id} />}
+    <Loaded query={useQuery(impactQuery(asset.id, depth, asOf))} what="the impact">
+      {(impact) => <Report impact={impact} depth={depth} start={asset.id} trail={trail} />}
     </Loaded>
   );
 }
 
-function Report({ impact, depth, start }: { impact: Impact; depth: number; start: number }) {
+function Report({
+  impact,
+  depth,
+  start,
+  trail,
+}: {
+  impact: Impact;
+  depth: number;
+  start: number;
+  trail: Trail;
+}) {
+  const { asOf } = useView();
   const { set } = useViewActions();
   const objects = useMemo(() => affectedObjects(impact), [impact]);
   const [shown, setShown] = useState(PAGE);
@@ -73,6 +86,9 @@ function Report({ impact, depth, start }: { impact: Impact; depth: number; start
             <span className="muted">{MEANINGS[reason][1]}</span>
           </div>
         ))}
+        <a className="text-link line-up" download href={impactCsvUrl(start, { depth, as_of: asOf })}>
+          <Download size={13} aria-hidden /> Download as CSV
+        </a>
       </section>
       {impact.cut && (
         <Verdict certain={false} title="There is more">
@@ -88,7 +104,7 @@ function Report({ impact, depth, start }: { impact: Impact; depth: number; start
         <section key={level}>
           <h3 className="eyebrow">Level {level}</h3>
           {group.map((object) => (
-            <AffectedRow key={object.id} object={object} start={start} />
+            <AffectedRow key={object.id} object={object} start={start} trail={trail} />
           ))}
         </section>
       ))}
@@ -102,7 +118,7 @@ function Report({ impact, depth, start }: { impact: Impact; depth: number; start
   );
 }
 
-function AffectedRow({ object, start }: { object: Affected; start: number }) {
+function AffectedRow({ object, start, trail }: { object: Affected; start: number; trail: Trail }) {
   const { selectEdge } = useViewActions();
   const [open, setOpen] = useState(false);
   return (
@@ -116,7 +132,7 @@ function AffectedRow({ object, start }: { object: Affected; start: number }) {
       {open && (
         <div className="affected-columns">
           {object.columns.map((node) => (
-            <Link key={node.id} {...lineageOf(object.id, node.id)} className="list-row">
+            <Link key={node.id} {...trail.to(object.id, node.id)} className="list-row">
               <span className="clip list-name">{node.column}</span>
               <ReasonTag reason={node.reason} />
             </Link>
@@ -130,7 +146,7 @@ function AffectedRow({ object, start }: { object: Affected; start: number }) {
               Read the SQL
             </button>
             {" · "}
-            <Link {...lineageOf(object.id)} className="text-link">
+            <Link {...trail.to(object.id)} className="text-link">
               Open its lineage
             </Link>
           </p>

@@ -1,12 +1,13 @@
-import "./panel.css";
 import { Tabs } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { Asset, Selection } from "../explorer/selection";
+import type { Trail } from "../explorer/useTrail";
 import { useView, useViewActions } from "../explorer/useView";
-import { lineageOf, TABS, type Tab } from "../explorer/view";
+import { TABS, type Tab } from "../explorer/view";
 import type { LoadedGraph } from "../graph/model";
-import { KindIcon } from "../ui/icons";
-import { placeOf, spaced } from "../ui/words";
+import { pageOf } from "../pages/asset/links";
+import { ColumnIcon, KindIcon } from "../ui/icons";
+import { spaced } from "../ui/words";
 import { ColumnsTab } from "./ColumnsTab";
 import { EdgePanel } from "./EdgePanel";
 import { ImpactTab } from "./ImpactTab";
@@ -18,58 +19,79 @@ const LABELS: Record<Tab, string> = {
   overview: "Overview",
   columns: "Columns",
   sql: "SQL",
-  impact: "Impact",
+  impact: "Impact analysis",
 };
 
-export function Panel({ graph, selection }: { graph: LoadedGraph; selection: Selection }) {
+interface Props {
+  graph: LoadedGraph;
+  selection: Selection;
+  trail: Trail;
+}
+
+export function Panel({ graph, selection: { edge, asset }, trail }: Props) {
   return (
     <aside className="panel" aria-label="Details">
-      {selection.edge ? (
-        <EdgePanel {...selection.edge} />
+      {edge ? (
+        <EdgePanel graph={graph} {...edge} />
       ) : (
-        <AssetPanel graph={graph} asset={selection.asset} />
+        asset && <AssetPanel graph={graph} asset={asset} trail={trail} />
       )}
     </aside>
   );
 }
 
-function AssetPanel({ graph, asset }: { graph: LoadedGraph; asset: Asset }) {
-  const { tab = "overview" } = useView();
+function AssetPanel({ graph, asset, trail }: Omit<Props, "selection"> & { asset: Asset }) {
+  const view = useView();
   const { set, select } = useViewActions();
   const { object, column } = asset;
+  // A column graph holds only some of each object's columns.
+  const tabs = TABS.filter((each) => each !== "columns" || !graph.ofColumns);
+  const tab = tabs.find((each) => each === view.tab) ?? "overview";
   return (
     <>
       <PanelHeader
-        icon={<KindIcon kind={column ? "column" : object.kind} size={34} />}
+        icon={
+          column ? (
+            <ColumnIcon type={column.data_type} of={object.kind} size={34} />
+          ) : (
+            <KindIcon kind={object.kind} size={34} />
+          )
+        }
         title={column?.name ?? object.name}
       >
-        {column ? (
+        {!column ? (
+          spaced(object.kind)
+        ) : graph.ofColumns ? (
+          `column of ${object.name}`
+        ) : (
           <>
             column of{" "}
             <button type="button" className="text-link" onClick={() => select(object.id)}>
               {object.name}
             </button>
           </>
-        ) : (
-          `${spaced(object.kind)} in ${placeOf(object)}`
         )}
-        {object.id !== graph.root && (
+        {" · "}
+        <Link {...pageOf(asset.id)} className="text-link">
+          Open page
+        </Link>
+        {asset.id !== graph.root && (
           <>
             {" · "}
-            <Link {...lineageOf(object.id, asset.id)} className="text-link">
-              Open its lineage
+            <Link {...trail.to(asset.id)} className="text-link">
+              Open lineage
             </Link>
           </>
         )}
       </PanelHeader>
       <Tabs
         value={tab}
-        onChange={(next) => set({ tab: next as Tab })}
+        onChange={(next) => set({ select: asset.id, tab: next as Tab })}
         keepMounted={false}
         className="panel-tabs"
       >
         <Tabs.List px={6}>
-          {TABS.map((each) => (
+          {tabs.map((each) => (
             <Tabs.Tab key={each} value={each}>
               {LABELS[each]}
             </Tabs.Tab>
@@ -80,10 +102,10 @@ function AssetPanel({ graph, asset }: { graph: LoadedGraph; asset: Asset }) {
           className="panel-body"
           key={tab === "columns" ? object.id : `${tab} ${asset.id}`}
         >
-          {tab === "overview" && <OverviewTab asset={asset} />}
+          {tab === "overview" && <OverviewTab id={asset.id} />}
           {tab === "columns" && <ColumnsTab asset={asset} />}
-          {tab === "sql" && <SqlTab asset={asset} />}
-          {tab === "impact" && <ImpactTab asset={asset} />}
+          {tab === "sql" && <SqlTab id={asset.id} mark={column !== null} />}
+          {tab === "impact" && <ImpactTab asset={asset} trail={trail} />}
         </Tabs.Panel>
       </Tabs>
     </>

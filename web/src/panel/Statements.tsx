@@ -9,6 +9,22 @@ import { fileAndLine } from "../ui/words";
 const SqlView = lazy(() => import("./SqlView"));
 const UNMARKED: number[] = [];
 
+export function Sql({
+  text,
+  firstLine,
+  marked = UNMARKED,
+}: {
+  text: string;
+  firstLine: number;
+  marked?: number[];
+}) {
+  return (
+    <Suspense fallback={<Skeleton h={90} radius={0} />}>
+      <SqlView text={text} firstLine={firstLine} marked={marked} />
+    </Suspense>
+  );
+}
+
 export function Statements({ statements, mark }: { statements: Statement[]; mark: boolean }) {
   return statements.map(({ id, file, line, text, lines, stale }) => (
     <figure key={`${id} ${line}`} className="statement">
@@ -28,9 +44,7 @@ export function Statements({ statements, mark }: { statements: Statement[]; mark
           )}
         </CopyButton>
       </figcaption>
-      <Suspense fallback={<Skeleton h={90} radius={0} />}>
-        <SqlView text={text} firstLine={line} marked={mark ? lines : UNMARKED} />
-      </Suspense>
+      <Sql text={text} firstLine={line} marked={mark ? lines : UNMARKED} />
     </figure>
   ));
 }

@@ -1,7 +1,10 @@
 import { Link, useLocation } from "@tanstack/react-router";
-import { Workflow } from "lucide-react";
+import { Library, Workflow } from "lucide-react";
 
-const SCREENS = [{ label: "Lineage", icon: Workflow, to: "/", covers: /^\/($|lineage\/)/ }] as const;
+const SCREENS = [
+  { label: "Catalog", icon: Library, to: "/catalog", covers: /^\/(catalog|lineage\/)/ },
+  { label: "Lineage", icon: Workflow, to: "/lineage", covers: /^\/lineage$/ },
+] as const;
 
 export function Sidebar() {
   const path = useLocation({ select: (location) => location.pathname });

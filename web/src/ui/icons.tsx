@@ -24,36 +24,40 @@ import {
   Zap,
 } from "lucide-react";
 import type { Kind } from "../api/types";
-import { type Tint, tinted } from "./Tag";
+import { tintOf } from "../graph/palette";
+import { tinted } from "./Tag";
 
-const KINDS: Record<Kind, [LucideIcon, Tint]> = {
-  space: [Boxes, "muted"],
-  connection: [Database, "muted"],
-  database: [Database, "muted"],
-  schema: [Boxes, "muted"],
-  table: [Table2, "teal"],
-  view: [Eye, "violet"],
-  file: [FileText, "green"],
-  topic: [Radio, "green"],
-  dataset_table: [Table2, "rose"],
-  report: [ChartColumn, "rose"],
-  dashboard: [LayoutDashboard, "rose"],
-  model: [Brain, "rose"],
-  stage: [Boxes, "green"],
-  tag: [TagIcon, "muted"],
-  pipeline: [Workflow, "lit-text"],
-  procedure: [SquareFunction, "lit-text"],
-  function: [SquareFunction, "lit-text"],
-  trigger: [Zap, "lit-text"],
-  macro: [Braces, "lit-text"],
-  script: [FileCode, "lit-text"],
-  column: [Columns3, "muted"],
-  dataset_field: [Columns3, "muted"],
-  sheet: [FileText, "muted"],
+const KINDS: Record<Kind, LucideIcon> = {
+  space: Boxes,
+  connection: Database,
+  database: Database,
+  schema: Boxes,
+  table: Table2,
+  view: Eye,
+  file: FileText,
+  topic: Radio,
+  dataset_table: Table2,
+  report: ChartColumn,
+  dashboard: LayoutDashboard,
+  model: Brain,
+  stage: Boxes,
+  tag: TagIcon,
+  pipeline: Workflow,
+  procedure: SquareFunction,
+  function: SquareFunction,
+  trigger: Zap,
+  macro: Braces,
+  script: FileCode,
+  column: Columns3,
+  dataset_field: Columns3,
+  sheet: FileText,
 };
 
+export const ALL_KINDS = Object.keys(KINDS) as Kind[];
+export const CHILD_KINDS: Kind[] = ["column", "dataset_field", "sheet"];
+
 export function KindIcon({ kind, size = 28 }: { kind: Kind; size?: number }) {
-  const [Icon, tint] = KINDS[kind];
+  const [Icon, tint] = [KINDS[kind], tintOf(kind)];
   return (
     <span className="kind-icon tinted" style={{ ...tinted(tint), width: size, height: size }} title={kind}>
       <Icon size={Math.round(size * 0.56)} aria-hidden />
@@ -70,7 +74,19 @@ const TYPE_GLYPHS: [RegExp, LucideIcon][] = [
   [/binary|byte|blob/i, Binary],
 ];
 
+const glyphOf = (type: string | null) => TYPE_GLYPHS.find(([pattern]) => pattern.test(type ?? ""))?.[1];
+
+/** A column's type, in the colour of its object's kind. */
+export function ColumnIcon({ type, of, size = 28 }: { type: string | null; of: Kind; size?: number }) {
+  const Icon = glyphOf(type) ?? Columns3;
+  return (
+    <span className="kind-icon tinted" style={{ ...tinted(tintOf(of)), width: size, height: size }}>
+      <Icon size={Math.round(size * 0.56)} aria-hidden />
+    </span>
+  );
+}
+
 export function TypeGlyph({ type }: { type: string | null }) {
-  const Icon = TYPE_GLYPHS.find(([pattern]) => pattern.test(type ?? ""))?.[1] ?? Dot;
+  const Icon = glyphOf(type) ?? Dot;
   return <Icon size={12} className="muted" style={{ flex: "none" }} aria-hidden />;
 }

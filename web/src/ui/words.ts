@@ -1,4 +1,4 @@
-import type { GraphObject } from "../api/types";
+import type { GraphObject, Relation } from "../api/types";
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -9,5 +9,27 @@ export const spaced = (word: string): string => word.replaceAll("_", " ");
 export const placeOf = (object: Pick<GraphObject, "connection" | "database" | "schema">): string =>
   [object.connection, object.database, object.schema].filter(Boolean).join(" › ");
 
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** A tool may give any text as a time; what is not one is shown as given. */
+export const moment = (iso: string): string =>
+  Number.isNaN(Date.parse(iso)) ? iso : MOMENT.format(new Date(iso));
+
+export const endName = ({ object, column }: { object: string; column: string | null }): string =>
+  column ? `${object}.${column}` : object;
+
 export const fileAndLine = (file: string | null, line: number | null): string =>
   [file, line].filter((part) => part !== null).join(":");
+
+/** How a reference was found. */
+export const METHODS: Record<Relation["references"][number]["method"], string> = {
+  sql: "SQL file",
+  dbt: "dbt",
+  database: "Live database",
+  openlineage: "OpenLineage",
+  query_log: "Query log",
+  data_file: "Data file",
+  sheet: "Uploaded sheet",
+  manual: "By hand",
+  mapping: "Mapping",
+};

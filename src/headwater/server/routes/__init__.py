@@ -8,6 +8,8 @@ from headwater.server.routes import (
     catalog,
     check,
     dbt,
+    descriptions,
+    exports,
     graph,
     graph_edits,
     health,
@@ -23,6 +25,8 @@ from headwater.store.accounts import Role
 _v1 = APIRouter(prefix="/api/v1")
 _v1.include_router(session.router)
 _v1.include_router(catalog.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(descriptions.router, dependencies=[requires(Role.EDITOR)])
+_v1.include_router(exports.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(lineage.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(check.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(dbt.router, dependencies=[requires(Role.VIEWER)])

@@ -1,12 +1,27 @@
 """Finding assets and reading about them."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request
 
+from headwater.lineage.proof import relations_of
+from headwater.model import CHILD_KINDS, CONTAINER_KINDS, OBJECT_KINDS, HeadwaterError, Kind
 from headwater.server.context import StoreDep
-from headwater.server.routes.reading import AsOf, object_or_column
-from headwater.server.shapes.catalog import AssetDetails, NamedAsset, SearchResults, Summary
+from headwater.server.routes.reading import AsOf, PlaceName, object_or_column
+from headwater.server.shapes.catalog import (
+    AssetDetails,
+    CatalogAsset,
+    CatalogPage,
+    CatalogPlace,
+    NamedAsset,
+    SearchResults,
+    Summary,
+)
+from headwater.server.shapes.columns import ColumnPage
+from headwater.server.shapes.inputs import Limit, Offset, Terms
+from headwater.server.shapes.quality import QualityReport
+from headwater.server.shapes.relations import RelationPage
+from headwater.store.reads.search import Sort
 
 router = APIRouter(tags=["catalog"])
 
@@ -15,13 +30,92 @@ router = APIRouter(tags=["catalog"])
 def search(
     store: StoreDep,
     q: Annotated[str, Query(max_length=200, description="Any parts of a name")] = "",
-    limit: Annotated[int, Query(ge=1, le=500)] = 30,
-    offset: Annotated[int, Query(ge=0, le=10_000_000)] = 0,
+    kind: Annotated[list[Kind] | None, Query()] = None,
+    connection: PlaceName = None,
+    schema: PlaceName = None,
+    limit: Limit = 30,
+    offset: Offset = 0,
+    as_of: AsOf = None,
 ) -> SearchResults:
     """Objects and columns by name, the closest first."""
-    with store.read() as snapshot:
-        found = snapshot.search(q, limit=limit + 1, offset=offset)
+    if kind and not CONTAINER_KINDS.isdisjoint(kind):
+        raise HeadwaterError("only objects and columns are searched")
+    with store.read(as_of) as snapshot:
+        found = snapshot.search(
+            q, kinds=kind, connection=connection, schema=schema, limit=limit + 1, offset=offset
+        )
     return SearchResults(items=list(map(NamedAsset.of, found[:limit])), more=len(found) > limit)
+
+
+@router.get("/catalog")
+def list_catalog(
+    store: StoreDep,
+    of: Literal["objects", "attributes"] = "objects",
+    q: Terms = "",
+    kind: Annotated[list[Kind] | None, Query()] = None,
+    connection: PlaceName = None,
+    schema: PlaceName = None,
+    has_lineage: bool | None = None,
+    sort: Annotated[
+        Sort | None, Query(description="By default the closest first, or with no `q`, by schema")
+    ] = None,
+    descending: bool = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+    as_of: AsOf = None,
+) -> CatalogPage:
+    """A page of the objects, or of the columns, that match."""
+    of_that_sort = OBJECT_KINDS if of == "objects" else CHILD_KINDS
+    kinds = of_that_sort.intersection(kind or of_that_sort)
+    if not kinds:
+        return CatalogPage(items=[], total=0)
+    where: dict[str, Any] = {
+        "kinds": kinds,
+        "connection": connection,
+        "schema": schema,
+        "related": has_lineage,
+    }
+    sort = sort or (None if q.strip() else "schema")
+    with store.read(as_of) as snapshot:
+        found = snapshot.search(q, **where, sort=sort, descending=descending, limit=limit, offset=offset)
+        return CatalogPage(items=CatalogAsset.listed(snapshot, found), total=snapshot.count(q, **where))
+
+
+@router.get("/catalog/places")
+def list_places(store: StoreDep, as_of: AsOf = None) -> list[CatalogPlace]:
+    """How many objects of each kind each schema holds: what the catalog can be filtered by."""
+    with store.read(as_of) as snapshot:
+        places = snapshot.places()
+    return [CatalogPlace(connection=c, schema_=s, kind=kind, objects=n) for c, s, kind, n in places]
+
+
+@router.get("/assets/{asset_id}/columns")
+def list_columns(
+    store: StoreDep, asset_id: int, q: Terms = "", limit: Limit = 100, offset: Offset = 0, as_of: AsOf = None
+) -> ColumnPage:
+    """An object's columns in their order, then those that were dropped, with their relations one hop out."""
+    with store.read(as_of) as snapshot:
+        owner = object_or_column(snapshot, asset_id)
+        every = snapshot.children([owner.id]) + snapshot.dropped_children(owner.id)
+        matching = [column for column in every if q.strip().lower() in column.name.lower()]
+        return ColumnPage.read(snapshot, matching[offset : offset + limit], len(matching))
+
+
+@router.get("/assets/{asset_id}/relations")
+def list_relations(
+    store: StoreDep, asset_id: int, limit: Limit = 100, offset: Offset = 0, as_of: AsOf = None
+) -> RelationPage:
+    """The relations of a column, or of an object and its columns: flows in, flows out, then the rest."""
+    with store.read(as_of) as snapshot:
+        found = relations_of(snapshot, object_or_column(snapshot, asset_id))
+        return RelationPage.read(snapshot, found[offset : offset + limit], len(found))
+
+
+@router.get("/assets/{asset_id}/quality")
+def get_quality(store: StoreDep, asset_id: int, as_of: AsOf = None) -> QualityReport:
+    """The checks and profiles of a column, or of an object and its columns."""
+    with store.read(as_of) as snapshot:
+        return QualityReport.read(snapshot, object_or_column(snapshot, asset_id))
 
 
 @router.get("/assets/{asset_id}")

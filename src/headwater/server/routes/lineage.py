@@ -1,15 +1,21 @@
 """Walks, and the evidence for what they find."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
 from headwater import lineage
+from headwater.lineage import dependencies, drawing
+from headwater.lineage.reach import Direction
 from headwater.server.context import StoreDep
-from headwater.server.routes.reading import AsOf, object_or_column
+from headwater.server.routes.reading import AsOf, PlaceName, object_or_column
+from headwater.server.shapes.dependencies import DependencyPage
 from headwater.server.shapes.evidence import Evidence
 from headwater.server.shapes.impact import Impact
+from headwater.server.shapes.inputs import Limit, Offset, PathId, Terms
 from headwater.server.shapes.neighbourhood import Neighbourhood
+from headwater.server.shapes.relations import RelationDetails
+from headwater.store import NotFoundError
 
 MAX_IMPACT_NODES = 100_000
 MAX_IMPACT_RELATIONS = 200_000
@@ -19,10 +25,51 @@ router = APIRouter(prefix="/lineage", tags=["lineage"])
 
 @router.get("/neighbourhood/{asset_id}")
 def get_neighbourhood(store: StoreDep, asset_id: int, as_of: AsOf = None) -> Neighbourhood:
-    """The flows up and down from an object, or a column's object, and its keys and joins one hop out."""
+    """The flows up and down from an object or a column, and its keys and joins one hop out."""
     with store.read(as_of) as snapshot:
         root = object_or_column(snapshot, asset_id)
-        return Neighbourhood.read(snapshot, lineage.object_graph(snapshot, root), root.object_id or root.id)
+        return Neighbourhood.read(snapshot, drawing.lineage_of(snapshot, root), root.id)
+
+
+@router.get("/overview")
+def get_overview(
+    store: StoreDep,
+    of: Literal["data", "processes"] = "data",
+    connection: PlaceName = None,
+    as_of: AsOf = None,
+) -> Neighbourhood:
+    """All data lineage or all process lineage, or that of one connection, down to the column."""
+    with store.read(as_of) as snapshot:
+        if connection is not None and snapshot.connection(connection) is None:
+            raise NotFoundError(f"there is no connection named {connection}")
+        draw = drawing.data_lineage if of == "data" else drawing.process_lineage
+        return Neighbourhood.read(snapshot, draw(snapshot, connection), None)
+
+
+@router.get("/dependencies/{asset_id}")
+def list_dependencies(
+    store: StoreDep,
+    asset_id: int,
+    q: Terms = "",
+    direction: Direction | None = None,
+    sort: dependencies.Sort = "level",
+    descending: bool = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+    as_of: AsOf = None,
+) -> DependencyPage:
+    """Every column upstream and downstream, each with a shortest path."""
+    with store.read(as_of) as snapshot:
+        found = dependencies.dependencies(snapshot, object_or_column(snapshot, asset_id))
+    listed = found.listed(q, direction, sort, descending)
+    return DependencyPage.of(found, listed[offset : offset + limit], len(listed))
+
+
+@router.get("/relations/{relation_id}")
+def get_relation(store: StoreDep, relation_id: PathId, as_of: AsOf = None) -> RelationDetails:
+    """A relation, who made it and when, and each reference with its SQL."""
+    with store.read(as_of) as snapshot:
+        return RelationDetails.read(snapshot, snapshot.relation(relation_id))
 
 
 @router.get("/impact/{node_id}")

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from fastapi import Query
 
+from headwater.server.shapes.inputs import ONE_LINE
 from headwater.store import Asset, NotFoundError, Snapshot
 
 AsOf = Annotated[int | None, Query(ge=0, description="A revision to read at; by default the latest")]
+PlaceName = Annotated[str | None, Query(max_length=400, pattern=ONE_LINE)]
 
 
 def object_or_column(snapshot: Snapshot, asset_id: int) -> Asset:

@@ -1,14 +1,18 @@
 """Search results, one asset's details, and the store at a glance."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
 from headwater import store
 from headwater.lineage import surroundings
+from headwater.lineage.annotations import annotations_of
 from headwater.lineage.documents import asset_document
-from headwater.model import CHILD_KINDS, OBJECT_KINDS, Effect, RelationType, Subtype
+from headwater.lineage.marks import marks_of
+from headwater.model import CHILD_KINDS, OBJECT_KINDS, Effect, Kind, RelationType, Subtype
 from headwater.server.shapes.common import Asset
+from headwater.server.shapes.quality import Quality
 from headwater.store.reads.rankings import most_connected
 from headwater.store.reads.relations import Side
 
@@ -61,9 +65,65 @@ class Doubt(Location):
     message: str
 
 
-class AssetDetails(NamedAsset):
+class CatalogAsset(NamedAsset):
+    database: str
+    schema_: str = Field(serialization_alias="schema")
+    object_name: str = Field(description="Its own `name` for an object")
+    object_kind: Kind
     data_type: str | None
+    primary_key: bool
+    active: bool = Field(description="False for a column that was dropped")
+    columns: int
+    has_lineage: bool
     description: str | None
+    owners: list[str]
+    tags: list[str]
+    dbt: str | None = Field(description="The `unique_id` of its dbt resource")
+    quality: Quality | None
+
+    @classmethod
+    def listed(cls, snapshot: store.Snapshot, assets: Sequence[store.Asset]) -> list["CatalogAsset"]:
+        ids = [asset.id for asset in assets]
+        owners = snapshot.assets({asset.object_id or asset.id for asset in assets})
+        said, counts = annotations_of(snapshot, assets), snapshot.child_counts(ids)
+        related, marks = snapshot.with_relations(ids), marks_of(snapshot, owners)
+        return [
+            CatalogAsset(
+                **NamedAsset.of(asset).model_dump(),
+                database=owner.database,
+                schema_=owner.schema,
+                object_name=owner.name,
+                object_kind=owner.kind,
+                data_type=asset.data_type,
+                primary_key=asset.primary_key,
+                active=asset.active,
+                columns=counts.get(asset.id, 0),
+                has_lineage=asset.id in related,
+                description=said[asset.id].description,
+                owners=said[asset.id].owners,
+                tags=said[asset.id].tags,
+                dbt=marks.dbt.get(asset.id),
+                quality=Quality.of(marks.quality.get(asset.id)),
+            )
+            for asset in assets
+            for owner in [owners[asset.object_id or asset.id]]
+        ]
+
+
+class CatalogPage(BaseModel):
+    items: list[CatalogAsset]
+    total: int
+
+
+class CatalogPlace(BaseModel):
+    connection: str
+    schema_: str = Field(serialization_alias="schema")
+    kind: Kind
+    objects: int
+
+
+class AssetDetails(CatalogAsset):
+    edited: list[Literal["description", "owners"]] = Field(description="What a person has set")
     metadata: dict[str, str]
     definitions: list[Location]
     sources: list[Neighbour]
@@ -77,9 +137,8 @@ class AssetDetails(NamedAsset):
         around = surroundings.surroundings(snapshot, asset)
         definitions = snapshot.definitions(asset.object_id or asset.id)
         return cls(
-            **NamedAsset.of(asset).model_dump(),
-            data_type=asset.data_type,
-            description=asset.description,
+            **dict(CatalogAsset.listed(snapshot, [asset])[0]),
+            edited=annotations_of(snapshot, [asset])[asset.id].edited,
             metadata=dict(asset.metadata),
             definitions=[Location(file=d.origin.name, line=d.statement_line) for d in definitions],
             sources=list(map(Neighbour.of, around.sources)),

@@ -1,22 +1,26 @@
-"""One object's lineage, with all that the explorer needs to filter, expand and trace without asking again."""
+"""A graph with all that the explorer needs to filter, expand and trace without asking again."""
 
 from collections import Counter, defaultdict
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from headwater.lineage import Graph, ObjectNode
-from headwater.lineage.graph import MAX_DEPTH
+from headwater.lineage.drawing import Drawing, LinkType
+from headwater.lineage.graph import MAX_DEPTH, MAX_RELATIONS
+from headwater.lineage.marks import marks_of
+from headwater.lineage.reach import Limit
 from headwater.lineage.suspicion import suspect_problems
-from headwater.lineage.walk import Cut
-from headwater.model import Effect, Kind, RelationType
-from headwater.store import Relation, Snapshot
+from headwater.model import Effect, Kind
+from headwater.server.shapes.quality import Quality
+from headwater.store import Snapshot
 
 
 class GraphColumn(BaseModel):
     id: int
     name: str
     data_type: str | None
+    dbt: bool = Field(description="Whether its object's dbt resource lists it")
+    quality: Quality | None
 
 
 class GraphObject(BaseModel):
@@ -25,80 +29,78 @@ class GraphObject(BaseModel):
     kind: Kind
     connection: str
     database: str
-    schema_: str = Field(serialization_alias="schema")
-    columns: list[GraphColumn]
+    schema_: str = Field(alias="schema")
+    columns: list[GraphColumn] = Field(description="In a column's lineage, only those that are in it")
     declared: bool = Field(description="False when it is only referenced, so that its sources are unknown")
     problems: int = Field(description="How many problems leave its lineage incomplete")
-    suspect: bool = Field(description="A statement that was not understood holds its name")
-    more_upstream: bool = Field(description="The walk stopped here with more behind")
-    more_downstream: bool
-
-    @classmethod
-    def of(cls, node: ObjectNode, columns: list[GraphColumn], problems: int, suspect: bool) -> Self:
-        asset = node.asset
-        return cls(
-            id=asset.id,
-            name=asset.name,
-            kind=asset.kind,
-            connection=asset.connection or "",
-            database=asset.database,
-            schema_=asset.schema,
-            columns=columns,
-            declared=asset.declared,
-            problems=problems,
-            suspect=suspect,
-            more_upstream=node.more_upstream,
-            more_downstream=node.more_downstream,
-        )
+    suspect: bool = Field(description="Something that was not understood may write to it")
+    dbt: bool = Field(description="Whether it is a dbt resource")
+    quality: Quality | None
 
 
 class GraphRelation(BaseModel):
-    id: int
+    id: int = Field(
+        description="Negative for `reads`, `writes`, `calls` and `contains`, which are no relations"
+    )
     source_object_id: int
     source_column_id: int | None
     target_object_id: int
     target_column_id: int | None
-    type: RelationType
+    type: LinkType
     effect: Effect
 
-    @classmethod
-    def of(cls, r: Relation) -> Self:
-        return cls(
-            id=r.id,
-            source_object_id=r.source_object_id,
-            source_column_id=None if r.source_id == r.source_object_id else r.source_id,
-            target_object_id=r.target_object_id,
-            target_column_id=None if r.target_id == r.target_object_id else r.target_id,
-            type=r.type,
-            effect=r.effect,
-        )
+
+class LimitMet(BaseModel):
+    of: Limit
+    size: int
 
 
 class Neighbourhood(BaseModel):
-    root_id: int
+    root_id: int | None = Field(description="An object or a column; null for an overview")
     objects: list[GraphObject]
     relations: list[GraphRelation]
-    cut: Cut
-    max_levels: int
+    limits_met: list[LimitMet]
+    more_upstream: list[int] = Field(description="The nodes at which the walk stopped with more behind")
+    more_downstream: list[int]
+    revision: int
 
     @classmethod
-    def read(cls, snapshot: Snapshot, graph: Graph, root_id: int) -> Self:
-        ids = [node.asset.id for node in graph.nodes]
+    def read(cls, snapshot: Snapshot, drawing: Drawing, root_id: int | None) -> Self:
+        marks = marks_of(snapshot, drawing.objects)
+
+        def marked(asset_id: int) -> dict[str, Any]:
+            return {"dbt": asset_id in marks.dbt, "quality": Quality.of(marks.quality.get(asset_id))}
+
         columns = defaultdict(list)
-        for column in snapshot.children(ids):
-            columns[column.parent_id].append(
-                GraphColumn(id=column.id, name=column.name, data_type=column.data_type)
+        for c in drawing.columns:
+            columns[c.parent_id].append(
+                {"id": c.id, "name": c.name, "data_type": c.data_type, **marked(c.id)}
             )
-        problems = Counter(problem.object_id for problem in snapshot.problems(object_ids=ids))
-        suspects = suspect_problems(snapshot, (node.asset for node in graph.nodes))
-        relations = [relation for edge in graph.edges for relation in edge.relations] + graph.internal
-        return cls(
-            root_id=root_id,
-            objects=[
-                GraphObject.of(n, columns[n.asset.id], problems[n.asset.id], n.asset.id in suspects)
-                for n in graph.nodes
-            ],
-            relations=list(map(GraphRelation.of, relations)),
-            cut=graph.cut,
-            max_levels=MAX_DEPTH,
+        problems = Counter(problem.object_id for problem in snapshot.problems(object_ids=drawing.objects))
+        suspects = suspect_problems(snapshot, drawing.objects.values()).keys() | drawing.fed_blindly
+        sizes: dict[Limit, int] = {
+            "levels": MAX_DEPTH,
+            "nodes": drawing.max_nodes,
+            "relations": MAX_RELATIONS,
+        }
+        objects = [
+            {
+                **asset._asdict(),
+                **marked(n),
+                "columns": columns[n],
+                "problems": problems[n],
+                "suspect": n in suspects,
+            }
+            for n, asset in drawing.objects.items()
+        ]
+        return cls.model_validate(
+            {
+                "root_id": root_id,
+                "objects": objects,
+                "relations": [link._asdict() for link in drawing.links],
+                "limits_met": [{"of": limit, "size": sizes[limit]} for limit in sorted(drawing.limits)],
+                "more_upstream": sorted(drawing.more_upstream),
+                "more_downstream": sorted(drawing.more_downstream),
+                "revision": snapshot.revision,
+            }
         )

@@ -39,6 +39,13 @@ class AssetReads(Pinned):
         query = SELECT_ASSETS.where(self.db.among(assets.c.parent_id, parent_ids), self.holds(assets))
         return sorted(self._assets(query), key=lambda a: (a.parent_id, a.position or LARGEST_ID, a.name))
 
+    def dropped_children(self, parent_id: int) -> list[Asset]:
+        """The columns that an object once had, each as it last was."""
+        query = SELECT_ASSETS.where(assets.c.parent_id == parent_id, assets.c.added <= self.revision)
+        last = {asset.id: asset for asset in self._assets(query.order_by(assets.c.added))}
+        present = {asset.name.lower() for asset in last.values() if asset.active}
+        return sorted((a for a in last.values() if a.name.lower() not in present), key=lambda a: a.name)
+
     def child_counts(self, parent_ids: Collection[int]) -> dict[int, int]:
         query = sa.select(assets.c.parent_id, sa.func.count()).group_by(assets.c.parent_id)
         rows = self.db.rows(query.where(self.db.among(assets.c.parent_id, parent_ids), self.holds(assets)))

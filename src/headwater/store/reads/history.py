@@ -44,6 +44,9 @@ class HistoryReads(AssetReads, RelationReads):
         rows, total = self.db.page(query.order_by(said.id if oldest_first else said.id.desc()), limit, offset)
         return list(map(Revision.of, rows)), total
 
+    def revision_numbered(self, number: int) -> Revision:
+        return Revision.of(self.db.rows(sa.select(revisions).where(revisions.c.id == number))[0])
+
     def origins_changed(self, revision: int, limit: int | None = None) -> list[Origin]:
         query = sa.select(*ORIGIN_FIELDS).join(revision_origins, revision_origins.c.origin_id == origins.c.id)
         query = query.where(revision_origins.c.revision == revision).order_by(origins.c.locator).limit(limit)

@@ -11,7 +11,7 @@ from headwater.model import SUBTYPE_STRENGTH, Effect, Method, Origin, RelationTy
 from headwater.store.database import Condition, columns
 from headwater.store.reads.pinned import LARGEST_ID, ORIGIN_FIELDS, Pinned
 from headwater.store.records import Evidence, NotFoundError, Relation, StoredStatement, moment
-from headwater.store.tables import assets, bindings, origins, refs, relations, revisions, statements
+from headwater.store.tables import assets, bindings, origins, refs, relations, revisions, statements, usages
 
 _TYPES = {member.value: member for member in RelationType}
 _EFFECTS = {member.value: member for member in Effect}
@@ -96,12 +96,9 @@ class RelationReads(Pinned):
         return sorted((one, other) for one, other in self.db.rows(query))
 
     def with_relations(self, asset_ids: Collection[int]) -> set[int]:
-        """Those of these objects and columns that have any relation."""
-        ends = columns(relations, ("source_id", "target_id", "source_object_id", "target_object_id"))
-        related = sa.or_(*(sa.exists().where(end == assets.c.id, self.holds(relations)) for end in ends))
-        return set(
-            self.db.values(sa.select(assets.c.id).where(self.db.among(assets.c.id, asset_ids), related))
-        )
+        """Those of these objects and columns that have any relation or, for a process, use anything."""
+        query = sa.select(assets.c.id).where(self.db.among(assets.c.id, asset_ids), has_lineage(self))
+        return set(self.db.values(query))
 
     def evidence(self, relation_ids: Collection[int]) -> dict[int, list[Evidence]]:
         """Each relation's references, strongest first. `statements` has their SQL."""
@@ -159,6 +156,18 @@ class RelationReads(Pinned):
             )
             for n, s, t, so, to, kind, effect, sub, u, old, m, c in self.db.rows(query)
         ]
+
+
+def has_lineage(at: Pinned) -> Condition:
+    """Of a row of `assets`."""
+    ends = columns(relations, ("source_id", "target_id", "source_object_id", "target_object_id"))
+    works = sa.exists().where(
+        bindings.c.asset_id == assets.c.id,
+        usages.c.process_name_id == bindings.c.id,
+        at.holds(bindings),
+        at.holds(usages),
+    )
+    return sa.or_(*(sa.exists().where(end == assets.c.id, at.holds(relations)) for end in ends), works)
 
 
 @cache

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from headwater.model import Kind
 from headwater.store.database import Condition
 from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
+from headwater.store.reads.relations import has_lineage
 from headwater.store.records import Asset
 from headwater.store.tables import assets, indexed, words
 from headwater.store.trigrams import word_matches
@@ -17,6 +18,15 @@ from headwater.store.trigrams import word_matches
 _SEPARATORS = re.compile(r'[\s.:"\x00]+')
 _TERMS_USED = 8
 _WORDS_COMPARED = 20_000
+
+Sort = Literal["name", "kind", "connection", "schema", "object", "data_type"]
+
+
+class Place(NamedTuple):
+    connection: str
+    schema: str
+    kind: Kind
+    objects: int
 
 
 class SearchReads(AssetReads):
@@ -28,16 +38,22 @@ class SearchReads(AssetReads):
         connection: str | None = None,
         schema: str | None = None,
         manual: bool | None = None,
+        related: bool | None = None,
+        sort: Sort | None = None,
+        descending: bool = False,
         limit: int | None = 50,
         offset: int = 0,
     ) -> list[Asset]:
         """Assets, by default objects and columns, whose own name holds a term and whose full name holds all.
 
         Exact names come first, then prefixes, with objects before columns. With no text, all by name.
+        `sort` gives another order, and `related` keeps those with a relation, or those with none.
         """
         terms = _terms(text)
         order: list[Any] = [assets.c.path, assets.c.position.nulls_first(), assets.c.name, assets.c.id]
-        if terms:
+        if sort:
+            order[:0] = [key.desc() if descending else key for key in self._sort_keys(sort)]
+        elif terms:
             closeness = sa.case(
                 (assets.c.word == terms[-1], 0),
                 (assets.c.word.in_(terms), 1),
@@ -45,7 +61,7 @@ class SearchReads(AssetReads):
                 else_=3,
             )
             order[:0] = [closeness, assets.c.id != assets.c.object_id, sa.func.length(assets.c.word)]
-        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema))
+        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema, related))
         if manual is not None:
             query = query.where(assets.c.manual == manual)
         return self._assets(query.order_by(*order).limit(limit).offset(offset))
@@ -57,9 +73,10 @@ class SearchReads(AssetReads):
         kinds: Collection[Kind] | None = None,
         connection: str | None = None,
         schema: str | None = None,
+        related: bool | None = None,
     ) -> int:
         """How many assets `search` would find."""
-        matching = self._matching(_terms(text), kinds, connection, schema)
+        matching = self._matching(_terms(text), kinds, connection, schema, related)
         return int(self.db.value(sa.select(sa.func.count()).select_from(assets).where(*matching)))
 
     def similar_words(self, name: str, limit: int = 5) -> list[str]:
@@ -72,8 +89,35 @@ class SearchReads(AssetReads):
             candidates = self.db.values(query.where(sa.or_(*(word_matches(self.db, p) for p in pieces))))
         return get_close_matches(word, candidates, limit)
 
+    def places(self) -> list[Place]:
+        """How many objects of each kind each schema holds."""
+        keys = (assets.c.connection_id, assets.c.schema, assets.c.kind)
+        query = sa.select(*keys, sa.func.count()).where(assets.c.id == assets.c.object_id, self.holds(assets))
+        rows = self.db.rows(query.group_by(*keys))
+        return sorted(Place(self._connections[n].name, schema, Kind(kind), c) for n, schema, kind, c in rows)
+
+    def _sort_keys(self, sort: Sort) -> list[sa.ColumnElement[Any]]:
+        if sort == "connection":
+            by_name = sorted(self._connections, key=lambda n: self._connections[n].name.lower())
+            ranks = {n: rank for rank, n in enumerate(by_name)}
+            return [sa.case(ranks, value=assets.c.connection_id)] if ranks else []
+        keys: dict[Sort, sa.ColumnElement[Any]] = {
+            "name": assets.c.word,
+            "kind": assets.c.kind,
+            "schema": sa.func.lower(assets.c.schema),
+            "object": sa.func.lower(assets.c.path),
+            "data_type": sa.func.lower(sa.func.coalesce(assets.c.data_type, "")),
+        }
+        # What has no schema, such as a file or a script, comes after all that has one.
+        return [assets.c.schema == "", keys[sort]] if sort == "schema" else [keys[sort]]
+
     def _matching(
-        self, terms: list[str], kinds: Collection[Kind] | None, connection: str | None, schema: str | None
+        self,
+        terms: list[str],
+        kinds: Collection[Kind] | None,
+        connection: str | None,
+        schema: str | None,
+        related: bool | None = None,
     ) -> list[Condition]:
         of_kind = assets.c.kind.in_(sorted(map(str, kinds))) if kinds else assets.c.object_id.is_not(None)
         conditions = [self.holds(assets), of_kind]
@@ -81,6 +125,8 @@ class SearchReads(AssetReads):
             conditions.append(assets.c.connection_id.in_(self._connection_ids(connection)))
         if schema is not None:
             conditions.append(sa.func.lower(assets.c.schema) == schema.lower())
+        if related is not None:
+            conditions.append(has_lineage(self) if related else ~has_lineage(self))
         if terms:
             matches = sa.or_(*(word_matches(self.db, term) for term in terms))
             conditions.append(assets.c.word.in_(sa.select(words.c.word).where(matches)))

@@ -8,7 +8,7 @@ export interface Arc {
 }
 
 /** Earlier arcs are followed first, so the later ones are likelier to be the ones that point back. */
-export function assignLayers(nodes: readonly Id[], arcs: readonly Arc[], root?: Id): Map<Id, number> {
+export function assignLayers(nodes: readonly Id[], arcs: readonly Arc[], root: Id | null): Map<Id, number> {
   const order = topologicalOrder(nodes, arcs);
   const position = new Map(order.map((id, index) => [id, index]));
   const forward = arcs.map((arc) =>
@@ -25,10 +25,7 @@ export function assignLayers(nodes: readonly Id[], arcs: readonly Arc[], root?: 
     layers.set(id, into.get(id)?.reduce((last, arc) => Math.max(last, layerOf(arc.source) + 1), 0) ?? 0);
   }
   // Longest paths leave every source at the far left; draw each up to what it feeds.
-  const ancestors = reach(
-    root === undefined ? [] : [root],
-    (id) => into.get(id)?.map((arc) => arc.source) ?? [],
-  );
+  const ancestors = reach(root === null ? [] : [root], (id) => into.get(id)?.map((arc) => arc.source) ?? []);
   for (const id of order.toReversed()) {
     const leaving = outOf.get(id);
     if (!leaving || (into.has(id) && !ancestors.has(id))) continue;

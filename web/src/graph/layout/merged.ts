@@ -1,57 +1,97 @@
-/**
- * The merged layout draws each node once: layers, lanes for long edges, and barycentre sweeps.
- * Order is settled apart from heights, so that expanding a card never reshuffles the others.
- */
-import { required } from "../collections";
-import { CARD_GAP, CARD_WIDTH, LANE_GAP, LAYER_GAP } from "../metrics";
-import type { Id } from "../model";
+/** The merged layout draws each node once: layers, lanes for long edges, and barycentre sweeps. */
+import { mean, required } from "../collections";
+import { type Id, isFlow, isInternal, type VisibleGraph } from "../model";
 import { type Arc, assignLayers } from "./layers";
-import type { Box, Layout } from "./types";
+import { besideRoot, byName, keysFirst } from "./order";
+import type { Arrangement, Plan, Slot } from "./types";
 
-/** A place in a layer: a node, or a lane that long edges pass along. */
-interface Slot {
-  node: Id | null;
-  layer: number;
-  order: number;
+interface SidedSlot extends Slot {
   left: Slot[];
   right: Slot[];
 }
 
-export interface Arrangement {
-  layers: Slot[][];
-  nodes: Map<Id, Slot>;
-  /** All long edges that leave a node share its lanes, which keeps a hub to one trunk. */
-  trunks: Map<Id, Slot[]>;
+const ORDER_SWEEPS = 4;
+/** Lanes grow as nodes times layers. Past this many, the longest edges pass beneath the cards instead. */
+const MOST_LANES = 30_000;
+
+export function planMerged(graph: VisibleGraph): Plan {
+  const { root } = graph;
+  const ids = byName(graph).sort((a, b) => Number(b === root) - Number(a === root));
+  return {
+    stands: new Map([...graph.objects].map(([node, { side }]) => [node, { node, side, twin: null }])),
+    wires: graph.links.map((link) => ({
+      link,
+      from: link.relation.source_object_id,
+      to: link.relation.target_object_id,
+    })),
+    arrangement: arrange(ids, arcsOf(graph), root),
+  };
 }
 
-const ORDER_SWEEPS = 4;
-const PLACE_SWEEPS = 6;
-/** Straight trunks read better than centred cards, so lanes pull harder. */
-const LANE_WEIGHT = 2;
+/** The arcs that decide layers, and the other pairs of nodes that have an edge between them. */
+function arcsOf(graph: VisibleGraph): { layering: Arc[]; others: Arc[] } {
+  const [layering, others]: [Arc[], Arc[]] = [[], []];
+  const targets = new Map([...graph.objects.keys()].map((id) => [id, new Set<Id>()]));
+  const linked = new Set<Id>();
+  const joined = (source: Id, target: Id) => required(targets, source).has(target);
+  const add = (source: Id, target: Id, arcs = layering) => {
+    if (joined(source, target)) return;
+    required(targets, source).add(target);
+    linked.add(source).add(target);
+    arcs.push({ source, target });
+  };
+  const between = graph.links.map((link) => link.relation).filter((relation) => !isInternal(relation));
+  for (const flow of between.filter(isFlow)) add(flow.source_object_id, flow.target_object_id);
+  // Keys and joins must not bend the flows: they only place a node that nothing else has placed.
+  for (const relation of between.filter((each) => !isFlow(each)).sort(keysFirst)) {
+    const { source_object_id: source, target_object_id: target } = relation;
+    if (joined(source, target) || joined(target, source)) continue;
+    if (graph.root === null) {
+      add(source, target, linked.has(source) && linked.has(target) ? others : layering);
+      continue;
+    }
+    const { other, onRight } = besideRoot(graph, relation);
+    if (onRight) add(graph.root, other);
+    else add(other, graph.root);
+  }
+  return { layering, others };
+}
 
-export function arrange(ids: readonly Id[], arcs: readonly Arc[], root?: Id): Arrangement {
-  const layerOf = assignLayers(ids, arcs, root);
+function arrange(
+  ids: readonly Id[],
+  { layering, others }: ReturnType<typeof arcsOf>,
+  root: Id | null,
+): Arrangement {
+  const linked = new Set([root, ...layering.flatMap((arc) => [arc.source, arc.target])]);
+  const placed = ids.filter((id) => linked.has(id));
+  const layerOf = assignLayers(placed, layering, root);
   const count = [...layerOf.values()].reduce((most, layer) => Math.max(most, layer + 1), 0);
-  const layers: Slot[][] = Array.from({ length: count }, () => []);
-  const addSlot = (node: Id | null, layer: number): Slot => {
-    const slot = { node, layer, order: layers[layer]?.length ?? 0, left: [], right: [] };
+  const layers: SidedSlot[][] = Array.from({ length: count }, () => []);
+  const addSlot = (node: Id | null, layer: number): SidedSlot => {
+    const slot = { node, layer, order: layers[layer]?.length ?? 0, neighbours: [], left: [], right: [] };
     layers[layer]?.push(slot);
     return slot;
   };
-  const join = (left: Slot, right: Slot) => {
+  const join = (left: SidedSlot, right: SidedSlot) => {
     left.right.push(right);
+    left.neighbours.push(right);
     right.left.push(left);
+    right.neighbours.push(left);
   };
 
-  const nodes = new Map(ids.map((id) => [id, addSlot(id, required(layerOf, id))]));
-  const trunks = new Map<Id, Slot[]>(ids.map((id) => [id, []]));
-  for (const { source, target } of arcs) {
-    const pointsRight = required(layerOf, source) < required(layerOf, target);
-    const from = required(nodes, pointsRight ? source : target);
-    const to = required(nodes, pointsRight ? target : source);
-    const trunk = required(trunks, pointsRight ? source : target);
-    const crossed = to.layer - from.layer - 1;
-    while (trunk.length < crossed) {
+  const nodes = new Map(placed.map((id) => [id, addSlot(id, required(layerOf, id))]));
+  const trunks = new Map<Id, SidedSlot[]>(placed.map((id) => [id, []]));
+  const spans = [...layering, ...others].map(({ source, target }) => {
+    const [left, right] =
+      required(layerOf, source) < required(layerOf, target) ? [source, target] : [target, source];
+    const [from, to] = [required(nodes, left), required(nodes, right)];
+    return { from, to, trunk: required(trunks, left), crossed: to.layer - from.layer - 1 };
+  });
+  let lanes = 0;
+  for (const { from, to, trunk, crossed } of spans.sort((a, b) => a.crossed - b.crossed)) {
+    if (from.layer === to.layer) continue;
+    lanes += Math.max(0, crossed - trunk.length);
+    while (lanes <= MOST_LANES && trunk.length < crossed) {
       const lane = addSlot(null, from.layer + trunk.length + 1);
       join(trunk.at(-1) ?? from, lane);
       trunk.push(lane);
@@ -63,11 +103,11 @@ export function arrange(ids: readonly Id[], arcs: readonly Arc[], root?: Id): Ar
     for (const layer of layers.toReversed()) sortByNeighbours(layer, "right");
     for (const layer of layers) sortByNeighbours(layer, "left");
   }
-  return { layers, nodes, trunks };
+  return { layers, nodes, trunks, loose: ids.filter((id) => !linked.has(id)) };
 }
 
 /** Slots with no neighbour on that side keep their places; the others are sorted among themselves. */
-function sortByNeighbours(layer: Slot[], side: "left" | "right"): void {
+function sortByNeighbours(layer: SidedSlot[], side: "left" | "right"): void {
   const movable = layer.filter((slot) => slot[side].length > 0);
   const places = movable.map((slot) => slot.order);
   movable
@@ -77,79 +117,4 @@ function sortByNeighbours(layer: Slot[], side: "left" | "right"): void {
       slot.order = places[index] ?? 0;
       layer[slot.order] = slot;
     });
-}
-
-export function place({ layers, nodes, trunks }: Arrangement, heightOf: (id: Id) => number): Layout {
-  const height = (slot: Slot) => (slot.node === null ? 0 : heightOf(slot.node));
-  const offsets = layers.map((layer) => packedCentres(layer, height));
-  const centres = offsets.map((layer) => layer.map((offset) => offset - (layer.at(-1) ?? 0) / 2));
-  const centre = (slot: Slot) => centres[slot.layer]?.[slot.order] ?? 0;
-
-  const settle = (index: number) => {
-    const wishes = (layers[index] ?? []).map((slot) => {
-      const neighbours = [...slot.left, ...slot.right];
-      return {
-        at: neighbours.length ? mean(neighbours, centre) : centre(slot),
-        weight: slot.node === null ? LANE_WEIGHT : 1,
-      };
-    });
-    centres[index] = nearestWithoutOverlap(wishes, offsets[index] ?? []);
-  };
-  for (let sweep = 0; sweep < PLACE_SWEEPS; sweep++) {
-    for (let index = 0; index < layers.length; index++) settle(index);
-    for (let index = layers.length - 1; index >= 0; index--) settle(index);
-  }
-
-  const corner = (slot: Slot) => ({
-    x: slot.layer * (CARD_WIDTH + LAYER_GAP),
-    y: Math.round(centre(slot) - height(slot) / 2),
-  });
-  const boxes = new Map<Id, Box>();
-  for (const [id, slot] of nodes) boxes.set(id, { ...corner(slot), width: CARD_WIDTH, height: height(slot) });
-  return {
-    boxes,
-    lanes: (left, right) =>
-      required(trunks, left)
-        .slice(0, required(nodes, right).layer - required(nodes, left).layer - 1)
-        .map(corner),
-  };
-}
-
-/** Each slot's centre when the layer is packed as tightly as it may be. */
-function packedCentres(layer: Slot[], height: (slot: Slot) => number): number[] {
-  let offset = 0;
-  return layer.map((slot, index) => {
-    const above = layer[index - 1];
-    if (above) {
-      const gap = above.node === null && slot.node === null ? LANE_GAP : CARD_GAP;
-      offset += (height(above) + height(slot)) / 2 + gap;
-    }
-    return offset;
-  });
-}
-
-/** The least-squares positions that keep the order and the packed distances (pool adjacent violators). */
-function nearestWithoutOverlap(wishes: { at: number; weight: number }[], offsets: number[]): number[] {
-  const pools: { sum: number; weight: number; size: number }[] = [];
-  wishes.forEach(({ at, weight }, index) => {
-    const pool = { sum: (at - (offsets[index] ?? 0)) * weight, weight, size: 1 };
-    for (
-      let last = pools.at(-1);
-      last && last.sum / last.weight > pool.sum / pool.weight;
-      last = pools.at(-1)
-    ) {
-      pool.sum += last.sum;
-      pool.weight += last.weight;
-      pool.size += last.size;
-      pools.pop();
-    }
-    pools.push(pool);
-  });
-  return pools
-    .flatMap((pool) => Array<number>(pool.size).fill(pool.sum / pool.weight))
-    .map((shift, index) => shift + (offsets[index] ?? 0));
-}
-
-function mean<T>(items: T[], value: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0) / items.length;
 }

@@ -1,4 +1,46 @@
-import type { Id } from "../model";
+import type { Id, Link, Side } from "../model";
+
+/** Names a card. A node's first full copy has the node's own id; any other is negative. */
+export type Key = number;
+
+/** One appearance of a node. */
+export interface Stand {
+  node: Id;
+  side: Side;
+  /** Set on a tile: the full copy that it stands in for. */
+  twin: Key | null;
+}
+
+/** A link, between the two cards that it is drawn at. */
+export interface Wire {
+  link: Link;
+  from: Key;
+  to: Key;
+}
+
+/** A place in a layer: a card, or a lane that long edges pass along. */
+export interface Slot {
+  node: Key | null;
+  layer: number;
+  order: number;
+  neighbours: Slot[];
+}
+
+export interface Arrangement {
+  layers: Slot[][];
+  nodes: Map<Key, Slot>;
+  /** All long edges that leave a card share its lanes, which keeps a hub to one trunk. */
+  trunks: Map<Key, Slot[]>;
+  /** Cards with no edges. */
+  loose: Key[];
+}
+
+/** What a layout decides before any card's height is known. */
+export interface Plan {
+  stands: Map<Key, Stand>;
+  wires: Wire[];
+  arrangement: Arrangement;
+}
 
 export interface Point {
   x: number;
@@ -12,7 +54,7 @@ export interface Box extends Point {
 
 /** What any layout gives the scene. */
 export interface Layout {
-  boxes: Map<Id, Box>;
+  boxes: Map<Key, Box>;
   /** The left end of each lane that an edge between two nodes passes along, from left to right. */
-  lanes(left: Id, right: Id): Point[];
+  lanes(left: Key, right: Key): Point[];
 }

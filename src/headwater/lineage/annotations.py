@@ -1,0 +1,46 @@
+"""An asset's description, owners and tags. What a person set comes before what any source says."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from headwater.model import Method
+from headwater.model.notes import DESCRIPTION, OWNER, TAG
+from headwater.store import Asset, Snapshot
+from headwater.store.reads.notes import StoredNote
+
+
+class Annotations(NamedTuple):
+    description: str | None
+    owners: list[str]
+    tags: list[str]
+    edited: list[Literal["description", "owners"]]
+
+
+def annotations_of(snapshot: Snapshot, assets: Sequence[Asset]) -> dict[int, Annotations]:
+    notes: dict[tuple[int | None, str], list[StoredNote]] = defaultdict(list)
+    objects = {asset.object_id or asset.id for asset in assets}
+    for note in snapshot.notes([DESCRIPTION, OWNER, TAG], object_ids=objects):
+        notes[note.asset_id, note.kind].append(note)
+
+    def of(asset: Asset) -> Annotations:
+        descriptions, owners = notes[asset.id, DESCRIPTION], notes[asset.id, OWNER]
+        described, owned = _by_hand(descriptions), _by_hand(owners)
+        texts = [*map(_text, reversed(described)), asset.description, *map(_text, descriptions)]
+        edited: dict[Literal["description", "owners"], object] = {"description": described, "owners": owned}
+        return Annotations(
+            next(filter(None, texts), None),
+            list(dict.fromkeys(note.key for note in owned or owners)),
+            sorted({note.key for note in notes[asset.id, TAG]}),
+            [name for name in edited if edited[name]],
+        )
+
+    return {asset.id: of(asset) for asset in assets}
+
+
+def _by_hand(notes: list[StoredNote]) -> list[StoredNote]:
+    return [note for note in notes if note.method is Method.MANUAL]
+
+
+def _text(note: StoredNote) -> str:
+    return str(note.body.get("text") or "")

@@ -1,0 +1,1 @@
+"""Lineage as files to download. Every name and expression is written as text."""

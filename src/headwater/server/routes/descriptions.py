@@ -1,0 +1,28 @@
+"""What editors say of an asset."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from headwater.curation.descriptions import describe
+from headwater.server.access import CurrentUser
+from headwater.server.context import StoreDep
+from headwater.server.routes.reading import object_or_column
+from headwater.server.shapes.catalog import AssetDetails
+from headwater.server.shapes.inputs import Change, Name, PathId, Prose
+
+router = APIRouter(tags=["catalog"])
+
+
+class AssetChange(Change):
+    description: Prose | None = None
+    owners: Annotated[list[Name], Field(max_length=50)] | None = None
+
+
+@router.patch("/assets/{asset_id}")
+def change_asset(store: StoreDep, user: CurrentUser, asset_id: PathId, change: AssetChange) -> AssetDetails:
+    """Sets a description or owners, which scans do not overwrite. An empty one takes the edit back."""
+    describe(store, user.name, asset_id, change.description, change.owners)
+    with store.read() as snapshot:
+        return AssetDetails.read(snapshot, object_or_column(snapshot, asset_id))

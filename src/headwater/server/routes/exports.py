@@ -1,0 +1,95 @@
+"""Lineage as files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+
+from headwater import lineage
+from headwater.lineage.exports.impact import impact_table
+from headwater.lineage.exports.relations import every_relation, write_lineage
+from headwater.lineage.exports.tables import csv_chunks, write_workbook
+from headwater.lineage.reach import EdgeType, Filters
+from headwater.server.context import StoreDep
+from headwater.server.routes.lineage import MAX_IMPACT_NODES, MAX_IMPACT_RELATIONS
+from headwater.server.routes.reading import AsOf, object_or_column
+
+Format = Literal["xlsx", "csv"]
+
+_MEDIA_TYPES: dict[Format, str] = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv",
+}
+
+router = APIRouter(prefix="/exports", tags=["exports"], default_response_class=StreamingResponse)
+
+
+@router.get("/lineage/{asset_id}")
+def export_lineage(
+    store: StoreDep,
+    asset_id: int,
+    hide_type: Annotated[list[EdgeType] | None, Query()] = None,
+    hide_connection: Annotated[list[str] | None, Query()] = None,
+    hide_schema: Annotated[list[str] | None, Query(description="As `connection:database.schema`")] = None,
+    indirect: bool = True,
+    as_of: AsOf = None,
+) -> StreamingResponse:
+    """An Excel workbook with the sheets Data and Full lineage."""
+    filters = Filters(hide_type or (), hide_connection or (), hide_schema or (), indirect)
+    with store.read(as_of) as snapshot, _scratch() as file:
+        start = object_or_column(snapshot, asset_id)
+        write_lineage(snapshot, start, filters, file)
+    return _download(_chunks(file), f"{start.name}-lineage", "xlsx")
+
+
+@router.get("/impact/{asset_id}")
+def export_impact(
+    store: StoreDep, asset_id: int, depth: Annotated[int, Query(ge=1)] = 10, as_of: AsOf = None
+) -> StreamingResponse:
+    """An impact as CSV. When the walk was cut, its last row says so."""
+    with store.read(as_of) as snapshot:
+        start = object_or_column(snapshot, asset_id)
+        walk = lineage.impact(
+            snapshot, start, depth=depth, max_nodes=MAX_IMPACT_NODES, max_relations=MAX_IMPACT_RELATIONS
+        )
+    return _download(csv_chunks(impact_table(walk)), f"{start.name}-impact", "csv")
+
+
+@router.get("/attribute-relations")
+def export_attribute_relations(
+    store: StoreDep, format: Format = "xlsx", as_of: AsOf = None
+) -> StreamingResponse:
+    """Every relation in the store."""
+    with store.read(as_of) as snapshot, _scratch() as file:
+        if format == "csv":
+            file.writelines(csv_chunks(every_relation(snapshot)))
+        else:
+            write_workbook(file, [every_relation(snapshot)])
+    return _download(_chunks(file), "attribute-relations", format)
+
+
+@contextmanager
+def _scratch() -> Iterator[IO[bytes]]:
+    """Left open for `_chunks`, so that a slow download holds a file and not a snapshot."""
+    file = TemporaryFile()  # noqa: SIM115
+    try:
+        yield file
+    except BaseException:
+        file.close()
+        raise
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(1 << 20):
+            yield chunk
+
+
+def _download(chunks: Iterator[bytes], name: str, format: Format) -> StreamingResponse:
+    disposition = f"attachment; filename*=UTF-8''{quote(name[-120:], safe='')}.{format}"
+    return StreamingResponse(chunks, 200, {"Content-Disposition": disposition}, _MEDIA_TYPES[format])

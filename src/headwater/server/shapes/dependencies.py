@@ -1,0 +1,48 @@
+"""The columns upstream and downstream of an asset."""
+
+from collections import Counter
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from headwater.lineage import dependencies
+from headwater.lineage.reach import Direction
+from headwater.model import Effect
+from headwater.server.shapes.catalog import NamedAsset
+
+
+class Dependency(BaseModel):
+    asset: NamedAsset
+    direction: Direction
+    level: int
+    effect: Effect = Field(description="`indirect` if a step of its path is")
+    path: list[NamedAsset] = Field(description="A shortest one, in the order that data flows")
+
+
+class DependencyPage(BaseModel):
+    items: list[Dependency]
+    total: int
+    upstream: int = Field(description="How many there are, whatever the filters")
+    downstream: int
+    cut: bool = Field(description="Whether the walk met its size limit")
+
+    @classmethod
+    def of(cls, found: dependencies.Dependencies, page: list[dependencies.Dependency], total: int) -> Self:
+        counts = Counter(direction for direction, _ in found.found)
+        items = [
+            Dependency(
+                asset=NamedAsset.of(each.column),
+                direction=each.direction,
+                level=each.level,
+                effect=each.effect,
+                path=list(map(NamedAsset.of, found.path(each))),
+            )
+            for each in page
+        ]
+        return cls(
+            items=items,
+            total=total,
+            upstream=counts["upstream"],
+            downstream=counts["downstream"],
+            cut=found.cut,
+        )

@@ -1,0 +1,58 @@
+import "./dialogs.css";
+import { useFocusReturn } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import type { ComponentType } from "react";
+import { assetQuery } from "../api/assets";
+import type { AssetDetails } from "../api/types";
+import { ColumnsTable } from "../pages/asset/ColumnsTable";
+import { useAsOf } from "../ui/address";
+import { Loaded } from "../ui/states";
+import { endName } from "../ui/words";
+import { AddRelation } from "./AddRelation";
+import { DbtBrowser } from "./DbtBrowser";
+import { Dialog } from "./Dialog";
+import { OriginQueries } from "./OriginQueries";
+import { QualityOverview } from "./QualityOverview";
+import { RelationOrigins } from "./RelationOrigins";
+import { type DialogName, NO_DIALOG, useDialogState, usePatchDialog } from "./state";
+
+const DIALOGS: Record<DialogName, [title: string, width: number, ComponentType<{ asset: AssetDetails }>]> = {
+  columns: ["All columns", 1180, ColumnsTable],
+  queries: ["Origin queries", 860, OriginQueries],
+  quality: ["Data quality", 680, QualityOverview],
+  dbt: ["dbt Resources", 1180, DbtBrowser],
+  relate: ["Add a relation", 520, AddRelation],
+};
+
+/** Whichever dialog the URL names. `useOpenDialog` opens one. */
+export function Dialogs() {
+  const { dialog, about, relation } = useDialogState();
+  const patch = usePatchDialog();
+  // The origin queries show a relation themselves, in place of their list.
+  const over = dialog === "queries" ? undefined : relation;
+  useFocusReturn({ opened: Boolean(dialog ?? relation), shouldReturnFocus: true });
+  return (
+    <>
+      {dialog && about && <AssetDialog key={`${dialog} ${about}`} name={dialog} id={about} topmost={!over} />}
+      {over && (
+        <Dialog title="Origin queries" width={860} onClose={() => patch({ relation: undefined })}>
+          <RelationOrigins id={over} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function AssetDialog({ name, id, topmost }: { name: DialogName; id: number; topmost: boolean }) {
+  const [title, width, Content] = DIALOGS[name];
+  const patch = usePatchDialog();
+  const query = useQuery(assetQuery(id, useAsOf()));
+  const subject = query.data && name !== "dbt" ? endName(query.data) : undefined;
+  return (
+    <Dialog title={title} subject={subject} width={width} topmost={topmost} onClose={() => patch(NO_DIALOG)}>
+      <Loaded query={query} what="details">
+        {(asset) => <Content asset={asset} />}
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,88 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeftRight, ArrowRight } from "lucide-react";
+import { useMemo } from "react";
+import { relationQuery } from "../api/assets";
+import type { End, Relation, RelationDetails } from "../api/types";
+import { RelationTag } from "../panel/RelationTag";
+import { Sql } from "../panel/Statements";
+import { useAsOf } from "../ui/address";
+import { Facts } from "../ui/Facts";
+import { Loaded } from "../ui/states";
+import { Tag } from "../ui/Tag";
+import { counted, endName, fileAndLine, METHODS, moment } from "../ui/words";
+
+function EndName({ end }: { end: End }) {
+  return (
+    <span className="clip" title={`${end.connection}:${endName(end)}`}>
+      {end.column ? <span className="muted">{end.object}.</span> : end.object}
+      {end.column}
+    </span>
+  );
+}
+
+export function RelationEnds({ relation }: { relation: Relation }) {
+  const [Arrow, word] = relation.type === "related" ? [ArrowLeftRight, "with"] : [ArrowRight, "to"];
+  return (
+    <span className="line-up list-name relation-ends">
+      <EndName end={relation.source} />
+      <Arrow size={13} className="muted" role="img" aria-label={word} />
+      <EndName end={relation.target} />
+    </span>
+  );
+}
+
+/** One relation: who made it and when, and each reference that backs it. */
+export function RelationOrigins({ id }: { id: number }) {
+  return (
+    <Loaded query={useQuery(relationQuery(id, useAsOf()))} what="the relation">
+      {({ relation, created_by, created_at, references }) => (
+        <>
+          <section className="relation-summary">
+            <div className="line-up">
+              <RelationEnds relation={relation} />
+              <RelationTag {...relation} />
+            </div>
+            <Facts
+              facts={[
+                ["Created by", created_by],
+                ["Created at", moment(created_at)],
+              ]}
+            />
+          </section>
+          <section className="dialog-section">
+            <h3 className="eyebrow">{counted(references.length, "reference")}</h3>
+            {references.map((reference) => (
+              <Reference key={reference.id} reference={reference} />
+            ))}
+          </section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Reference({ reference }: { reference: RelationDetails["references"][number] }) {
+  const { file, line, statement, expression } = reference;
+  const marked = useMemo(() => (line === null ? [] : [line]), [line]);
+  return (
+    <figure className="statement">
+      <figcaption className="reference-caption">
+        <span className="clip list-name" title={file}>
+          {reference.method === "manual" ? `By ${reference.created_by}` : fileAndLine(file, line)}
+        </span>
+        {reference.stale && <Tag tint="doubt">stale</Tag>}
+        <Tag tint="muted">{METHODS[reference.method]}</Tag>
+        <span className="muted">
+          Added {moment(reference.created_at)} · Last read {moment(reference.last_seen)}
+        </span>
+      </figcaption>
+      {statement ? (
+        <Sql text={statement.text} firstLine={statement.line ?? 1} marked={marked} />
+      ) : (
+        <p className="reference-plain muted">
+          {expression ? <code>{expression}</code> : "It came with no SQL."}
+        </p>
+      )}
+    </figure>
+  );
+}

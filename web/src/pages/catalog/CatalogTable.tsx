@@ -1,0 +1,118 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import type { CatalogAsset } from "../../api/types";
+import { QualityBar } from "../../ui/badges";
+import { SortHeader, type Sorting } from "../../ui/SortHeader";
+import { spaced } from "../../ui/words";
+import { AssetName } from "../asset/AssetName";
+import { pageOf } from "../asset/links";
+import type { CatalogSort } from "./state";
+
+interface Field {
+  title: string;
+  width?: number | string;
+  sort?: CatalogSort;
+  cell(asset: CatalogAsset): ReactNode;
+}
+
+const quiet = (text: string | null | undefined) => (
+  <span className="muted" title={text ?? undefined}>
+    {text}
+  </span>
+);
+
+const NAME: Field = {
+  title: "Name",
+  width: "25%",
+  sort: "name",
+  cell: (asset) => <AssetName asset={asset} />,
+};
+const CONNECTION: Field = {
+  title: "Connection",
+  width: "10%",
+  sort: "connection",
+  cell: (asset) => asset.connection,
+};
+const SAID: Field[] = [
+  { title: "Description", cell: (asset) => quiet(asset.description) },
+  { title: "Owners", width: "11%", cell: (asset) => quiet(asset.owners.join(", ")) },
+  {
+    title: "Quality",
+    width: 116,
+    cell: ({ id, name, quality }) => quality && <QualityBar id={id} name={name} quality={quality} />,
+  },
+];
+
+const OF_OBJECTS: Field[] = [
+  NAME,
+  { title: "Kind", width: 104, sort: "kind", cell: (asset) => spaced(asset.kind) },
+  CONNECTION,
+  {
+    title: "Schema",
+    width: "14%",
+    sort: "schema",
+    cell: (asset) => [asset.database, asset.schema].filter(Boolean).join("."),
+  },
+  { title: "Columns", width: 80, cell: (asset) => asset.columns || "" },
+  ...SAID,
+];
+
+const OF_ATTRIBUTES: Field[] = [
+  NAME,
+  {
+    title: "Object",
+    width: "19%",
+    sort: "object",
+    cell: ({ object, object_id }) => (
+      <Link {...pageOf(object_id)} className="quiet-link" title={object}>
+        {object}
+      </Link>
+    ),
+  },
+  CONNECTION,
+  { title: "Type", width: "10%", sort: "data_type", cell: (asset) => quiet(asset.data_type?.toLowerCase()) },
+  ...SAID,
+];
+
+interface Props {
+  items: CatalogAsset[];
+  sorting: Sorting<CatalogSort>;
+  onSort(sorting: Sorting<CatalogSort>): void;
+}
+
+export function CatalogTable({ items, sorting, onSort }: Props) {
+  // By the rows, not the tab: the last tab's rows stay until the next one's arrive.
+  const [label, fields] = items[0]?.column ? ["Attributes", OF_ATTRIBUTES] : ["Objects", OF_OBJECTS];
+  return (
+    <div className="sheet">
+      <table className="data-table" aria-label={label}>
+        <thead>
+          <tr>
+            {fields.map(({ title, width, sort }) =>
+              sort ? (
+                <SortHeader key={title} by={sort} width={width} sorting={sorting} onChange={onSort}>
+                  {title}
+                </SortHeader>
+              ) : (
+                <th key={title} style={{ width }}>
+                  {title}
+                </th>
+              ),
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {items.map((asset) => (
+            <tr key={asset.id}>
+              {fields.map(({ title, cell }) => (
+                <td key={title} className="clip">
+                  {cell(asset)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

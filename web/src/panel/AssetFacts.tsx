@@ -1,0 +1,30 @@
+import type { AssetDetails } from "../api/types";
+import { Facts } from "../ui/Facts";
+import { fileAndLine, spaced } from "../ui/words";
+
+export function AssetFacts({ details }: { details: AssetDetails }) {
+  const metadata = Object.entries(details.metadata);
+  const definitions = details.definitions.map(({ file, line }) => fileAndLine(file, line));
+  return (
+    <>
+      <Facts
+        facts={[
+          ["Kind", spaced(details.kind)],
+          ["Type", details.data_type],
+          ["Key", details.primary_key && "primary"],
+          ["Connection", details.connection],
+          ["Database", details.database],
+          ["Schema", details.schema],
+          ["Tags", details.tags.join(", ")],
+          ["Defined in", definitions.join("\n")],
+        ]}
+      />
+      {metadata.length > 0 && (
+        <section>
+          <h3 className="eyebrow">Raw metadata</h3>
+          <Facts facts={metadata} />
+        </section>
+      )}
+    </>
+  );
+}
