@@ -21,6 +21,7 @@ from headwater.sources import (
     databases,
     dbt,
     files,
+    query_logs,
     sql_files,
 )
 from headwater.sources.patterns import Patterns
@@ -31,6 +32,7 @@ from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
 SOURCES: dict[str, Source] = {
     "database": databases,
     "dbt": dbt,
+    "query_log": query_logs,
     "columns": column_exports,
     "file": data_files,
     "sql": sql_files,

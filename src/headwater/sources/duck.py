@@ -1,6 +1,13 @@
 """DuckDB, set never to fetch or load an extension."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import duckdb
+
+from headwater.sources import files
 
 _OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 
@@ -10,6 +17,27 @@ def connect(database: str = ":memory:", **settings: str) -> duckdb.DuckDBPyConne
     connection = duckdb.connect(database, read_only=database != ":memory:", config={**_OFFLINE, **settings})
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+@contextmanager
+def workspace(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    """A database and a folder for work on one file. An error is that file's."""
+    with TemporaryDirectory(prefix="headwater-") as folder:
+        try:
+            with connect(temp_directory=folder, memory_limit="1GB", threads="2") as connection:
+                yield connection, Path(folder)
+        except duckdb.Error as error:
+            raise files.UnreadableFileError(
+                path, cause(error).replace(f"{folder}/input", path.name)
+            ) from None
+
+
+@contextmanager
+def parquet(path: Path) -> Iterator[duckdb.DuckDBPyRelation]:
+    with workspace(path) as (connection, folder), files.uncompressed(path) as plain:
+        # DuckDB would take `*` and `[` in the file's own name for a pattern.
+        (link := folder / "input").symlink_to(plain)
+        yield connection.read_parquet(str(link), hive_partitioning=False)
 
 
 def cause(error: duckdb.Error) -> str:

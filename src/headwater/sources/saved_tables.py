@@ -18,6 +18,7 @@ Row = tuple[int, list[str]]
 
 MAX_CELL_CHARACTERS = 2**24
 _SEPARATORS = ",;\t|"
+_LONGEST_HEADING = 100
 _ROWS_SAMPLED = 60
 _CHARACTERS_SAMPLED = 2**18
 _NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,]*")  # a year can head a column
@@ -72,10 +73,13 @@ def cell(cells: Sequence[str], place: int | None) -> str:
 
 def find_table(path: Path, is_header: Callable[[list[str]], bool]) -> SavedTable | None:
     """The table under the first row, near the top of any sheet, whose keys pass the test."""
-    for grid in grids(path):
-        for line, cells in grid.sample:
-            if is_header(list(map(key_of, cells))):
-                return SavedTable(grid, [one.strip() for one in cells], line)
+    return next(filter(None, (table_in(grid, is_header) for grid in grids(path))), None)
+
+
+def table_in(grid: Grid, is_header: Callable[[list[str]], bool]) -> SavedTable | None:
+    for line, cells in grid.sample:
+        if is_header([key_of(one[:_LONGEST_HEADING]) for one in cells]):
+            return SavedTable(grid, [one.strip() for one in cells], line)
     return None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from headwater.model import (
     FLOW_TYPES,
     Action,
+    Alteration,
     Briefing,
     Declaration,
     Effect,
@@ -39,6 +40,16 @@ def complete(findings: Findings, briefing: Briefing, namespace: Namespace) -> No
         if declaration.name == briefing.subject:
             findings.problems += _unbuilt_columns(declaration, findings, namespace)
     findings.declarations = [replace(found, rank=briefing.rank) for found in findings.declarations]
+    if briefing.logged:
+        findings.declarations = [one for found in findings.declarations if (one := _only_adding(found))]
+
+
+def _only_adding(declaration: Declaration) -> Declaration | None:
+    """A log's queries are kept in no order, and the older ones still need the columns that they named."""
+    if not declaration.alterations:
+        return declaration
+    added = tuple(Alteration(None, new) for _, new in declaration.alterations if new)
+    return replace(declaration, alterations=added) if added else None
 
 
 def _add_missing_flows(findings: Findings, briefing: Briefing) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from headwater.model import Column
+from headwater.model import Column, Kind
 from headwater.sql.flow import CONDITIONAL, CONSTANT, IDENTITY, ROWS, Rowset, UnknownColumns, Value
 
 MAX_TEXTS = 32  # alternatives that dynamic SQL may have
@@ -32,6 +32,7 @@ class TemporaryTable:
     complete: bool = True
     unknown: tuple[UnknownColumns, ...] = ()  # what a star over an unknown table put in
     unplaced: list[Value] = field(default_factory=list)  # what went in without a column to go to
+    passing: Kind | None = None  # what it was created as, if it is temporary only by its fate
 
 
 class Memory:

@@ -18,6 +18,7 @@ from headwater.sql.lookahead import Lookahead
 from headwater.sql.memory import Cell, Memory
 from headwater.sql.namespace import Defaults, Lookup, Namespace, StoredTable
 from headwater.sql.naming import Naming
+from headwater.sql.passing import Passing
 from headwater.sql.program import Passage, Step
 from headwater.sql.recorder import Recorder, Write
 from headwater.sql.routines import interpreter
@@ -62,6 +63,7 @@ class Session:
         self.activation: Activation | None = None
         self.guards: list[Value] = []  # the conditions and loops around the current step
         self.results_of_file = 0
+        self.passing: Passing | None = None  # for a log
         briefing = script.briefing
         self._own_process = briefing.process if briefing else ObjectName.of(script.name or script.id)
         self._setting = Setting(briefing.process if briefing else None)
@@ -74,6 +76,8 @@ class Session:
         steps = list(read_script(self.script.text, self.naming.dialect))
         lookahead = Lookahead(steps, self)
         self.namespace.declared_later = lookahead.declarations
+        if self.script.briefing and self.script.briefing.logged:
+            self.passing = Passing(steps, lookahead, self.namespace)
         for lookahead.position, step in enumerate(steps):
             self._called_statements = 0
             interpreter.run(step, self)

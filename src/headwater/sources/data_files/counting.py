@@ -1,10 +1,8 @@
 """Counting rows, nulls and distinct values with DuckDB, which spills to disk what memory cannot hold."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import duckdb
@@ -41,10 +39,7 @@ class Counted(NamedTuple):
 
 
 def count_parquet(path: Path) -> list[Counted]:
-    with _workspace(path) as (connection, folder), files.uncompressed(path) as plain:
-        # DuckDB would take `*` and `[` in the file's own name for a pattern.
-        (link := folder / "input").symlink_to(plain)
-        relation = connection.read_parquet(str(link), hive_partitioning=False)
+    with duck.parquet(path) as relation:
         counted = []
         for name, data_type in zip(relation.columns, relation.types, strict=True):
             counts = f"count(*), count(*) - count({quoted(name)}), count(DISTINCT {quoted(name)})"
@@ -54,7 +49,7 @@ def count_parquet(path: Path) -> list[Counted]:
 
 def count_text(path: Path, names: Sequence[str], rows: Iterable[Sequence[str]]) -> list[Counted]:
     """`names` may grow while the rows are read, and a row may stop short of them."""
-    with _workspace(path) as (connection, folder):
+    with duck.workspace(path) as (connection, folder):
         with (folder / "rows").open("w", encoding="utf-8", errors="replace", newline="") as stream:
             csv.writer(stream, quoting=csv.QUOTE_ALL).writerows(rows)
         if len(names) > MAX_COLUMNS:
@@ -79,17 +74,3 @@ def _count_column(connection: duckdb.DuckDBPyConnection, place: int, name: str) 
     found: Any = connection.execute(query, list(_LOOKS.values())).fetchone()
     data_type = next((one for one, fits in zip(_LOOKS, found[3:], strict=True) if fits), "text")
     return Counted(name, data_type if found[2] else None, *found[:3])
-
-
-@contextmanager
-def _workspace(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
-    try:
-        with (
-            TemporaryDirectory(prefix="headwater-") as folder,
-            duck.connect(temp_directory=folder, memory_limit="1GB", threads="2") as connection,
-        ):
-            yield connection, Path(folder)
-    except duckdb.Error as error:
-        raise files.UnreadableFileError(
-            path, duck.cause(error).replace(f"{folder}/input", path.name)
-        ) from None

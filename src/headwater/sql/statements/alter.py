@@ -31,6 +31,8 @@ def run(tree: exp.Alter, scope: Scope) -> None:
         cx.subject = table.name or cx.subject
         if isinstance(action, exp.Query):
             create.define(tree.this, create.Shape(Kind.VIEW), selects.query(action, scope), cx)
+        elif isinstance(action, exp.AlterRename) and cx.session.passing and (kind := _lasting_kind(table)):
+            _rename_in_log(table, kind, tree.this, action.this, cx)
         elif isinstance(action, exp.AlterRename):
             _rename(table, action.this, cx)
         elif isinstance(action, exp.SwapTable):
@@ -106,6 +108,24 @@ def _place_and_key(table: Table, items: list[exp.Expr], cx: Context) -> None:
     partitions = declaration.metadata.get(PARTITIONED_BY, "").lower().split(", ")
     columns.sort(key=lambda column: column.name.key in partitions)
     cx.session.declarations.keep(replace(declaration, columns=tuple(columns)))
+
+
+def _lasting_kind(table: Table) -> Kind | None:
+    if isinstance(table, Lasting):
+        return table.stored.declaration.kind if table.stored.declaration else Kind.TABLE
+    return table.table.passing if isinstance(table, Temporary) else None
+
+
+def _rename_in_log(table: Table, kind: Kind, old: exp.Expr, new: exp.Expr, cx: Context) -> None:
+    """Either name may be one that only passes."""
+    namespace = cx.session.namespace
+    written = namespace.written(new)
+    if not written[1][0]:
+        written = (*namespace.written(old)[:2], written[2])
+    shape = create.Shape(kind, list(table.columns), table.complete)
+    definitions.copy_rows(table, create.declare_written(written, shape, cx), cx)
+    if isinstance(table, Temporary):
+        del cx.session.memory.tables[table.table.key]
 
 
 def _rename(table: Table, node: exp.Expr, cx: Context) -> None:

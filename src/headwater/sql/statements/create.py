@@ -12,6 +12,7 @@ from headwater.sql import briefed, table_lookup
 from headwater.sql.context import Context
 from headwater.sql.flow import Rowset
 from headwater.sql.memory import TemporaryTable
+from headwater.sql.namespace import Written
 from headwater.sql.naming import ABSENT
 from headwater.sql.query import selects
 from headwater.sql.query.scope import Scope
@@ -209,16 +210,26 @@ def fill(table: Table, shape: Shape, result: Rowset, cx: Context) -> None:
 
 
 def declare(node: exp.Expr, shape: Shape, cx: Context) -> Table:
-    session, written = cx.session, table_lookup.written_name(cx, node)
+    written = table_lookup.written_name(cx, node)
     if written is None:
         return Given.unknowable("a table named at run time")
+    return declare_written(written, shape, cx)
+
+
+def declare_written(written: Written, shape: Shape, cx: Context) -> Table:
+    session = cx.session
     if shape.temporary or table_lookup.is_temporary_name(written):
         table = TemporaryTable(
             table_lookup.temporary_key(cx, written), written[2][1], shape.columns, shape.complete
         )
         session.memory.create(table)
         return Temporary(table)
-    return declare_lasting(session.namespace.qualify(written), shape, cx)
+    name = session.namespace.qualify(written)
+    if session.passing and shape.kind is not Kind.STAGE and session.passing.covers(name):
+        table = TemporaryTable(name.key[1:], name.shown[2], shape.columns, shape.complete, passing=shape.kind)
+        session.memory.create(table)
+        return Temporary(table)
+    return declare_lasting(name, shape, cx)
 
 
 def declare_lasting(name: ObjectName, shape: Shape, cx: Context) -> Table:

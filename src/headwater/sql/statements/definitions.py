@@ -12,7 +12,7 @@ from headwater.sql.context import Context
 from headwater.sql.flow import ROWS
 from headwater.sql.query import expressions
 from headwater.sql.query.scope import Scope
-from headwater.sql.tables import Change, Lasting, Table
+from headwater.sql.tables import Change, Lasting, Table, Temporary
 
 _NUMBERED = (exp.GeneratedAsIdentityColumnConstraint, exp.AutoIncrementColumnConstraint)
 
@@ -147,7 +147,8 @@ def _link(table: Table, own: list[exp.Expr], referenced: exp.Expr, clause: exp.E
 def copy_rows(source: Table, target: Table, cx: Context) -> None:
     """CLONE, RENAME and SWAP: every column, under its own name."""
     change = Change.of(source.read(cx))
-    change.type = RelationType.COPIED_FROM
+    if not (isinstance(source, Temporary) and source.table.passing):
+        change.type = RelationType.COPIED_FROM
     if target.complete:
         change.columns = [pair for pair in change.columns if pair[0].key in target.names]
     target.write(cx, change)
