@@ -12,6 +12,7 @@ from headwater.ingest.scan import ScanSummary
 from headwater.ingest.sealing import unseal
 from headwater.model import HeadwaterError
 from headwater.sources import Harvest
+from headwater.sources.addresses import local
 from headwater.store import Connection, NotFoundError, Store
 
 
@@ -19,7 +20,7 @@ def connect(
     store: Store, connection: str, url: str, *, author: str, progress: Progress = quiet
 ) -> ScanSummary:
     """Scan a database and remember its URL, with the password encrypted. A failure changes nothing."""
-    if "://" not in url:
+    if "://" not in local(url.strip()):  # a server reads files only beneath its source folders
         raise HeadwaterError("give the database as a URL, such as postgresql://user:password@host/database")
     return scanning.scan(store, [url.strip()], connection=connection, author=author, progress=progress)
 

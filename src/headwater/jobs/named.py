@@ -29,7 +29,10 @@ JOBS: dict[str, NamedJob] = {
     DAILY: NamedJob(
         "Daily job",
         "Reads every connected source again, and expires old query-log references.",
-        (scans.detect_all,),
+        (
+            scans.detect_all,
+            scans.expire_logs,
+        ),
     ),
 }
 

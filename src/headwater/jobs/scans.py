@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from headwater.ingest import connected, uploads
+from headwater.ingest import connected, expiry, uploads
 from headwater.ingest import scan as scanning
 from headwater.ingest.scan import ScanSummary
 from headwater.jobs.steps import Context, SkippedError, Step
+from headwater.model import Method
 from headwater.store import Connection
 
 
@@ -51,6 +52,16 @@ def detect_all(context: Context) -> Iterator[Step]:
     for found in connections:
         if connected.detectable(found):
             yield Step(f"Read {found.name} again", partial(_detect_if_allowed, context, found), found.name)
+
+
+def expire_logs(context: Context) -> Iterator[Step]:
+    def run() -> str:
+        return f"{expiry.expire_logs(context.store, author=context.author):,} expired"
+
+    with context.store.read() as snapshot:
+        has_logs = bool(snapshot.origins(method=Method.QUERY_LOG))
+    if has_logs:
+        yield Step("Expire old logged queries", run)
 
 
 def _detect_if_allowed(context: Context, connection: Connection) -> ScanSummary:

@@ -147,7 +147,7 @@ def _node_document(node: Node, with_reason: bool) -> Document:
 
 
 def _reference_document(reference: Evidence) -> Document:
-    return {
+    document: Document = {
         "id": reference.id,
         "subtype": reference.subtype and reference.subtype.value,
         "file": reference.file,
@@ -156,3 +156,8 @@ def _reference_document(reference: Evidence) -> Document:
         "method": reference.origin.method.value,
         "stale": reference.stale,
     }
+    if reference.first_seen:
+        document["first_seen"] = reference.first_seen.isoformat(timespec="seconds")
+        document["last_seen"] = reference.last_seen.isoformat(timespec="seconds")
+        document["count"] = reference.runs
+    return document

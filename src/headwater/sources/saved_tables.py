@@ -153,8 +153,8 @@ def _under_likely_header(grid: Grid) -> SavedTable:
     )
 
     def is_full(n: int, cells: list[str]) -> bool:
-        reaches_the_end = len(cells) == width and bool(cells[-1].strip())  # over an unnamed index column
-        return n >= widest or (n > 2 and n * 2 > widest) or (reaches_the_end and n == widest - 1)
+        has_index = len(cells) == width and not cells[0].strip()  # as pandas saves one, with no name
+        return n >= widest or (n > 2 and n * 2 > widest) or (has_index and n == widest - 1)
 
     at = next(at for at, (_, cells) in enumerate(grid.sample) if is_full(filled[at], cells))
     line, cells = grid.sample[at]

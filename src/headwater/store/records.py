@@ -107,6 +107,8 @@ class Evidence(NamedTuple):
     created_by: str
     created_at: datetime
     last_seen: datetime
+    first_seen: datetime | None = None  # these two are a logged query's
+    runs: int | None = None
 
     @property
     def file(self) -> str:

@@ -12,7 +12,7 @@ from headwater.sources.databases.catalog import quoted
 
 MAX_COLUMNS = 16_384
 _LONGEST_ROW_BYTES = 2**24
-_NULLS = r"('', 'NULL', '\N')"
+_NULLS = r"('', 'NULL', 'NaN', 'N/A', 'n/a', '#N/A', '\N')"
 
 _DAY = (
     r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-./]\d\d?[-./](\d\d|\d{4})"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import count, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -57,8 +57,9 @@ def of_parquet(path: Path) -> Records:
 
         with duck.parquet(path) as relation:
             rows = relation.set_alias("history").project("to_json(history)")
-            batches = iter(partial(rows.fetchmany, 1000), [])
-            yield from enumerate((json.loads(text) for batch in batches for (text,) in batch), 1)
+            numbers = count(1)
+            while batch := rows.fetchmany(1000):  # type: ignore[operator]  # missing from its stubs
+                yield from ((next(numbers), json.loads(text)) for (text,) in batch)
 
     return _of_objects(objects)
 

@@ -27,6 +27,8 @@ _SIZED = _words(
 )
 _MOVES_FILES = _words("COPY UNLOAD LOAD EXPORT CREATE INSERT")
 _BEFORE_PATH = _words("FROM TO INTO LOCATION PATH INPATH DIRECTORY URL URI URIS")
+_TAKE_KEYS = _words("NAMED_STRUCT OBJECT_CONSTRUCT OBJECT_CONSTRUCT_KEEP_NULL")
+_DEFAULTS = _words("@@DATASET_ID @@DATASET_PROJECT_ID")
 _READS_FILES = _words("READ_FILES CLOUD_FILES")
 _FOREIGN_LANGUAGE = re.compile(r"\bLANGUAGE\s+'?(?!sql\b|plpgsql\b)\w", re.I)
 _NAME = re.compile(r"""(['"])[\w$."`]+\1""")
@@ -127,9 +129,12 @@ class _Context:
         level = self._levels[-1]
         if token == "(":
             grouping = level.by_position and self.last in _GROUPINGS
-            opener = "DYNAMIC" if self.last == "FORMAT" and self._before == "EXECUTE" else self.last
+            opener = (
+                "DYNAMIC" if self.last == "FORMAT" and self._before in ("EXECUTE", "IMMEDIATE") else self.last
+            )
             self._levels.append(_Level(opener, grouping or (self._before, self.last) == ("DISTINCT", "ON")))
         elif token == ")":
+            self._is_setting = False
             del self._levels[max(len(self._levels) - 1, 1) :]
         elif token == ",":
             level.arguments += 1
@@ -141,7 +146,9 @@ class _Context:
         elif token in ("FUNCTION", "PROCEDURE"):
             self._is_routine = self._verb == "CREATE"
         elif token in ("SEARCH_PATH", "SCHEMA", "CATALOG"):
-            self._is_setting = self._verb in ("SET", "USE") or self._is_routine
+            self._is_setting = self.last in ("SET", "USE", "LOCAL", "SESSION") and (
+                self._verb in ("SET", "USE") or self._is_routine
+            )
         if token == ";":
             self._verb, self._is_routine, self._is_setting, self._levels = "", False, False, [_Level()]
         elif self._verb in ("", "BEGIN"):
@@ -165,13 +172,15 @@ class _Context:
             self._is_setting = self._is_setting or string.lower() == "'search_path'"
         if self._is_setting or self.last == "LANGUAGE" or (level.opener, outer) == ("IN", "PIVOT"):
             return True
-        if level.opener == "NAMED_STRUCT" and level.arguments % 2 == 0:
+        if level.opener in _TAKE_KEYS and level.arguments % 2 == 0:
             return self.last in ("(", ",")
         if self.last == "(":
             is_name = level.opener in ("IDENTIFIER", "TABLE") and _NAME.fullmatch(string)
             return bool(is_name) or level.opener in _READS_FILES
-        if self.last == "FROM" and string.startswith("'@") and self._before != "DISTINCT":
-            return level.clause == "SELECT"
+        if self.last == "FROM" and level.clause == "FROM":
+            return self._before != "DISTINCT"
+        if (self._before, self.last) == ("*", "ILIKE") or self._before in _DEFAULTS:
+            return True
         in_options = level.opener in ("", "OPTIONS", "FILES")
         return self._verb in _MOVES_FILES and self.last in _BEFORE_PATH and in_options and not level.clause
 

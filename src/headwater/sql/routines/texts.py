@@ -42,7 +42,7 @@ def possible(node: exp.Expr, cx: Context) -> Texts | None:
 
 def _known(node: exp.Expr, cx: Context) -> Texts | None:
     if isinstance(node, _STRINGS):
-        return (node.name,)
+        return None if cx.session.passing and node.name == "?" else (node.name,)  # masked in a log
     if isinstance(node, _UNCHANGED) or (isinstance(node, exp.Convert) and (node := node.expression)):
         return possible(node.this if isinstance(node, _UNCHANGED) else node, cx)
     if isinstance(node, exp.Column | exp.Parameter | exp.Placeholder):

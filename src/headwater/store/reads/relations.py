@@ -2,16 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from headwater.model import SUBTYPE_STRENGTH, Effect, Method, Origin, RelationType, Subtype
+from headwater.model.sightings import Sightings
 from headwater.store.database import Condition, columns
 from headwater.store.reads.pinned import LARGEST_ID, ORIGIN_FIELDS, Pinned
 from headwater.store.records import Evidence, NotFoundError, Relation, StoredStatement, moment
-from headwater.store.tables import assets, bindings, origins, refs, relations, revisions, statements, usages
+from headwater.store.tables import (
+    assets,
+    bindings,
+    memories,
+    origins,
+    refs,
+    relations,
+    revisions,
+    statements,
+    usages,
+)
 
 _TYPES = {member.value: member for member in RelationType}
 _EFFECTS = {member.value: member for member in Effect}
@@ -113,19 +125,25 @@ class RelationReads(Pinned):
                 revisions.c.at,
                 origins.c.last_seen,
                 *ORIGIN_FIELDS,
+                memories.c.body,
             )
             .join_from(refs, origins, origins.c.id == refs.c.origin_id)
             .join(revisions, revisions.c.id == refs.c.created)
+            .outerjoin(
+                memories,
+                (memories.c.origin_id == origins.c.id) & (origins.c.method == Method.QUERY_LOG.value),
+            )
             .outerjoin(bindings, (bindings.c.id == refs.c.process_name_id) & self.holds(bindings))
             .where(self.db.among(refs.c.relation_id, relation_ids), self.holds(refs))
         )
         owners: dict[int, Origin] = {}
         found: dict[int, list[Evidence]] = defaultdict(list)
-        when = cache(moment)
+        when, sightings = cache(moment), cache(_sightings)
         for row in self.db.rows(query):
-            origin = owners.get(row[2]) or owners.setdefault(row[2], self._origin(row[14:]))
-            fields = (*row[:3], origin, _SUBTYPES.get(row[3]), *row[4:12], when(row[12]), when(row[13]))
-            found[row[1]].append(Evidence._make(fields))
+            origin = owners.get(row[2]) or owners.setdefault(row[2], self._origin(row[14:-1]))
+            fields = (*row[:3], origin, _SUBTYPES.get(row[3]), *row[4:12], when(row[12]))
+            seen = sightings(row[-1]) if row[-1] else (when(row[13]), None, None)
+            found[row[1]].append(Evidence._make((*fields, *seen)))
         for references in found.values():
             references.sort(key=lambda e: (-SUBTYPE_STRENGTH[e.subtype], e.stale, e.file, e.line or 0, e.id))
         return found
@@ -168,6 +186,11 @@ def has_lineage(at: Pinned) -> Condition:
         at.holds(usages),
     )
     return sa.or_(*(sa.exists().where(end == assets.c.id, at.holds(relations)) for end in ends), works)
+
+
+def _sightings(stored: str) -> tuple[datetime, datetime, int]:
+    seen = Sightings.load(stored)
+    return moment(seen.last_seen), moment(seen.first_seen), seen.count
 
 
 @cache
