@@ -33,11 +33,13 @@ def workspace(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
 
 
 @contextmanager
-def parquet(path: Path) -> Iterator[duckdb.DuckDBPyRelation]:
+def parquet(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The file is its view `input`."""
     with workspace(path) as (connection, folder), files.uncompressed(path) as plain:
         # DuckDB would take `*` and `[` in the file's own name for a pattern.
         (link := folder / "input").symlink_to(plain)
-        yield connection.read_parquet(str(link), hive_partitioning=False)
+        connection.read_parquet(str(link), hive_partitioning=False).create_view("input")
+        yield connection
 
 
 def cause(error: duckdb.Error) -> str:

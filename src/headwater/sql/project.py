@@ -83,6 +83,8 @@ class _Project:
         self._load_stored(self._given)
         pending = list(self._scripts.values())
         while pending:
+            if self._surroundings and len(pending) > 1:  # one question, not one for each name
+                self._fetch(set().union(*map(words_of, pending)))
             for wave in waves(pending):
                 self._run(wave)
             pending = [

@@ -39,11 +39,12 @@ class Counted(NamedTuple):
 
 
 def count_parquet(path: Path) -> list[Counted]:
-    with duck.parquet(path) as relation:
+    with duck.parquet(path) as connection:
         counted = []
-        for name, data_type in zip(relation.columns, relation.types, strict=True):
+        for name, data_type in (row[:2] for row in connection.execute("DESCRIBE input").fetchall()):
             counts = f"count(*), count(*) - count({quoted(name)}), count(DISTINCT {quoted(name)})"
-            counted.append(Counted(name, str(data_type).lower(), *relation.aggregate(counts).fetchall()[0]))
+            (found,) = connection.execute(f"SELECT {counts} FROM input").fetchall()
+            counted.append(Counted(name, data_type.lower(), *found))
         return counted
 
 

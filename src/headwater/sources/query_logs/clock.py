@@ -29,7 +29,9 @@ class Clock:
     def read(self, text: str) -> float | None:
         """Seconds since 1970."""
         try:
-            moment = datetime.fromisoformat(text.removesuffix(" UTC").replace(" +", "+").replace(" -", "-"))
+            if text.endswith(" UTC"):
+                return datetime.fromisoformat(text[:-4] + "Z").timestamp()
+            moment = datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-"))
             return moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
         except ValueError:
             pass

@@ -2,12 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Self
 
 # Session, time (None if not known), file, line, shape, defaults, and how many runs it stands for.
 Run = tuple[str, float | None, int, int, int, int, int]
+_WIDTH = 7
+_ROW = f"({', '.join('?' * _WIDTH)})"
+_RUNS_AT_ONCE = 500
 
 
 class Journal:
@@ -17,7 +20,9 @@ class Journal:
         self._db.execute("CREATE TABLE runs (session, at, file, line, shape, defaults, calls)")
 
     def add(self, runs: Iterable[Run]) -> None:
-        self._db.executemany("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", runs)
+        values = chain.from_iterable(runs)
+        while batch := list(islice(values, _WIDTH * _RUNS_AT_ONCE)):
+            self._db.execute(f"INSERT INTO runs VALUES {', '.join([_ROW] * (len(batch) // _WIDTH))}", batch)
 
     def reverse(self, file: int) -> None:
         """For a file that lists the newest first, whose lines then order the runs of one moment."""

@@ -55,10 +55,10 @@ def of_parquet(path: Path) -> Records:
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
         from headwater.sources import duck
 
-        with duck.parquet(path) as relation:
-            rows = relation.set_alias("history").project("to_json(history)")
+        with duck.parquet(path) as connection:
+            rows = connection.execute("SELECT to_json(input) FROM input")
             numbers = count(1)
-            while batch := rows.fetchmany(1000):  # type: ignore[operator]  # missing from its stubs
+            while batch := rows.fetchmany(1000):
                 yield from ((next(numbers), json.loads(text)) for (text,) in batch)
 
     return _of_objects(objects)

@@ -168,8 +168,9 @@ class _Context:
     def takes_name(self, string: str) -> bool:
         level = self._levels[-1]
         outer = self._levels[-2].opener if len(self._levels) > 1 else ""
-        if level.opener == "SET_CONFIG":
-            self._is_setting = self._is_setting or string.lower() == "'search_path'"
+        if level.opener == "SET_CONFIG" and self.last == "(":
+            self._is_setting = string.lower() == "'search_path'"
+            return True
         if self._is_setting or self.last == "LANGUAGE" or (level.opener, outer) == ("IN", "PIVOT"):
             return True
         if level.opener in _TAKE_KEYS and level.arguments % 2 == 0:

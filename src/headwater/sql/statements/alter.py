@@ -37,8 +37,9 @@ def run(tree: exp.Alter, scope: Scope) -> None:
             _rename(table, action.this, cx)
         elif isinstance(action, exp.SwapTable):
             other = table_lookup.find_table(cx, action.this)
-            definitions.copy_rows(table, other, cx)
-            definitions.copy_rows(other, table, cx)
+            for source, target in ((table, other), (other, table)):
+                if not (isinstance(target, Temporary) and target.table.passing):
+                    definitions.copy_rows(source, target, cx)
         else:
             items = action.expressions if isinstance(action, exp.AddConstraint | exp.Schema) else [action]
             for step in (step for item in items for step in _steps(item, table, cx)):
