@@ -13,6 +13,10 @@ ANYONE, SIGNED_IN = "anyone", "signed in"
 
 # The least roles, of which a user needs one.
 EXCEPTIONS = {
+    "POST /api/v1/lineage": "ingest",
+    "POST /api/v1/lineage/batch": "ingest",
+    "PUT /api/v1/problems/{problem_id}/acknowledgement": "editor",
+    "DELETE /api/v1/problems/{problem_id}/acknowledgement": "editor",
     "GET /healthz": ANYONE,
     "POST /api/v1/session": ANYONE,
     "POST /api/v1/links/inspect": ANYONE,

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from headwater.cli import accounts, asking, checking, history, jobs, reading, serving, workbook
+from headwater.cli import (
+    accounts,
+    asking,
+    checking,
+    connections,
+    history,
+    jobs,
+    problems,
+    reading,
+    serving,
+    workbook,
+)
 from headwater.cli.terminal import warn
 from headwater.model import HeadwaterError
 
@@ -19,7 +30,9 @@ app.add_typer(reading.app)
 app.add_typer(asking.app)
 app.add_typer(checking.app)
 app.add_typer(workbook.app)
+app.add_typer(problems.app)
 app.add_typer(history.app)
+app.add_typer(connections.app, name="connection")
 app.add_typer(serving.app)
 app.add_typer(accounts.app)
 app.add_typer(jobs.app)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import headwater
-from headwater.cli.listing import Document, problem_line, relation_line, warn_of
-from headwater.cli.options import AsOf, Db, Depth, Json, OnlyConnection, Strict
+from headwater.cli.listing import Document, relation_line, warn_of
+from headwater.cli.options import AsOf, Db, Depth, Json, OnlyConnection
 from headwater.cli.terminal import count, show, show_json, warn
 from headwater.cli.trees import walk_lines
 
@@ -57,34 +57,13 @@ def relations(
     with headwater.open_store(db, create=False) as store, store.read(as_of) as snapshot:
         _check_connection(snapshot, connection)
         batches = (relation_documents(snapshot, batch) for batch in snapshot.relation_batches(connection))
-        found = problem_documents(snapshot.problems(connection=connection))
+        found = problem_documents(snapshot.problems(connection=connection, acknowledged=False))
         if json:
             show_json({"relations": (relation for batch in batches for relation in batch), "problems": found})
             return
         for batch in batches:
             show(map(relation_line, batch))
         warn_of(found)
-
-
-@app.command()
-def problems(
-    connection: OnlyConnection = None,
-    strict: Strict = False,
-    as_of: AsOf = None,
-    db: Db = None,
-    json: Json = False,
-) -> None:
-    """List what could not be understood, by file and line."""
-    from headwater.lineage.documents import problem_documents
-
-    with headwater.open_store(db, create=False) as store, store.read(as_of) as snapshot:
-        _check_connection(snapshot, connection)
-        found = problem_documents(snapshot.problems(connection=connection))
-    if json:
-        show_json({"problems": found})
-    else:
-        show(map(problem_line, found) if found else ["No problems."])
-    raise typer.Exit(int(strict and bool(found)))
 
 
 def _check_connection(snapshot: "Snapshot", name: str | None) -> None:

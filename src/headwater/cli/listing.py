@@ -78,6 +78,7 @@ def problem_line(problem: Document) -> str:
 
 
 def warn_of(problems: Sequence[Document], most: int | None = _PROBLEMS_WARNED) -> None:
+    problems = [problem for problem in problems if not problem.get("acknowledgement")]
     for problem in problems[:most]:
         warn(f"{place_of(problem)}: {problem['code']}: {problem['message']}")
     if most is not None and len(problems) > most:

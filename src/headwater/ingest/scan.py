@@ -7,11 +7,10 @@ from functools import partial
 from headwater.ingest import remembered
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.authors import local_user
-from headwater.ingest.dropped import with_dropped
 from headwater.ingest.folders import ANYWHERE, Folders
-from headwater.ingest.surroundings import resolve
+from headwater.ingest.publishing import NARROWED, publish, until_stored
 from headwater.ingest.targets import shown, sort_targets
-from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin, Reading
+from headwater.model import DEFAULT_CONNECTION, OBJECT_KINDS, HeadwaterError, Method, Origin
 from headwater.sources import (
     Harvest,
     Request,
@@ -21,17 +20,19 @@ from headwater.sources import (
     databases,
     dbt,
     files,
+    openlineage,
     query_logs,
     sql_files,
 )
 from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
-from headwater.store import Connection, Revision, Snapshot, Store, StoredProblem
+from headwater.store import Revision, Snapshot, Store, StoredProblem
 
 # By the name that `--as` takes. The first that accepts a target reads it, so the most general comes last.
 SOURCES: dict[str, Source] = {
     "database": databases,
     "dbt": dbt,
+    "openlineage": openlineage,
     "query_log": query_logs,
     "columns": column_exports,
     "file": data_files,
@@ -39,8 +40,6 @@ SOURCES: dict[str, Source] = {
 }
 
 _TARGETS_NAMED = 3
-# Patterns choose among the objects of these sources, and among the files of the others.
-_NARROWED = frozenset({Method.DATABASE, Method.DBT, Method.OPENLINEAGE, Method.QUERY_LOG})
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,7 @@ class ScanSummary:
     inputs_removed: int
     statements_seen: int
     statements_understood: int
-    objects: int  # in the connection
+    objects: int  # in the connection, and in any others that its events reach
     relations_added: int
     relations_retired: int
     problems: list[StoredProblem]
@@ -86,18 +85,22 @@ def scan(
     with store.read() as snapshot:
         request = request_for(snapshot, connection, patterns)
     request = replace(request, dialect=dialect, database=database, schema=schema, may_read=folders.holds)
-    harvest = gather(store, targets, kind, request)
-    harvest.settings |= patterns | remembered.with_targets(store, request, targets, kind)
-    return store_harvest(
-        store,
-        request.connection,
-        harvest,
-        author=author or local_user(),
-        summary=_describe(targets, request.connection),
-        dialect=dialect,
-        jobs=jobs,
-        progress=progress,
-    )
+
+    def attempt() -> ScanSummary:
+        harvest = gather(store, targets, kind, request)
+        harvest.settings |= patterns | remembered.with_targets(store, request, targets, kind)
+        return store_harvest(
+            store,
+            request.connection,
+            harvest,
+            author=author or local_user(),
+            summary=_describe(targets, request.connection),
+            dialect=dialect,
+            jobs=jobs,
+            progress=progress,
+        )
+
+    return until_stored(attempt)
 
 
 def given_patterns(include: Sequence[str] | None, exclude: Sequence[str] | None) -> dict[str, list[str]]:
@@ -105,18 +108,30 @@ def given_patterns(include: Sequence[str] | None, exclude: Sequence[str] | None)
     return {name: [one for one in listed if one] for name, listed in given.items() if listed is not None}
 
 
+def bare_request(snapshot: Snapshot) -> Request:
+    """For input that says itself which connections it is about. A removed one's aliases are free."""
+    present = snapshot.connections()
+    return Request(
+        aliases={alias: one.name for one in present for alias in one.aliases},
+        dialects={one.name: one.dialect for one in present if one.dialect},
+    )
+
+
 def request_for(snapshot: Snapshot, connection: str, patterns: dict[str, list[str]] | None = None) -> Request:
     """Reads a connection's sources as last time, unless it is given other patterns."""
     found = snapshot.connection(connection)
+    request = replace(bare_request(snapshot), connection=connection, settings=patterns or {})
     if found is None:
-        return Request(connection, settings=patterns or {})
+        return request
     settings = {**found.settings, **(patterns or {})}
     known = {state.origin.locator: state for state in snapshot.origins(found.name)}
     if Patterns.of(settings) != Patterns.of(found.settings):
         known |= {
-            n: state._replace(digest="") for n, state in known.items() if state.origin.method in _NARROWED
+            n: state._replace(digest="") for n, state in known.items() if state.origin.method in NARROWED
         }
-    return Request(found.name, connection_dialect=found.dialect, known=known, settings=settings)
+    return replace(
+        request, connection=found.name, connection_dialect=found.dialect, known=known, settings=settings
+    )
 
 
 def gather(store: Store, targets: Sequence[str], kind: str | None, request: Request) -> Harvest:
@@ -170,47 +185,6 @@ def store_harvest(
         return _summarise(snapshot, connection, harvest, revision)
 
 
-def publish(
-    store: Store,
-    connection: str,
-    harvest: Harvest,
-    *,
-    author: str,
-    summary: str,
-    dialect: str | None = None,
-    jobs: int | None = 1,
-    progress: Progress = quiet,
-) -> Revision | None:
-    """Analyse a harvest's SQL, and the stored SQL that it affects, and write it all as one revision."""
-    with store.read() as snapshot:
-        readings = resolve(snapshot, connection, harvest, jobs=jobs, progress=progress)
-    progress("Storing", 0, None)
-    with store.write(author, summary) as writer:
-        current = writer.before.connection(connection)
-        if current and current.redeclared > snapshot.revision:
-            # Another writer changed what this SQL resolves against. Under the lock, none can again.
-            readings = resolve(writer.before, connection, harvest, jobs=jobs, progress=progress)
-        dialect = dialect or (current and current.dialect) or harvest.dialect
-        taken = {alias for other in writer.before.connections() for alias in other.aliases}
-        aliases = [*harvest.aliases, *(one for one in harvest.addresses if one not in taken)]
-        writer.configure(connection, dialect=dialect, aliases=aliases, settings=harvest.settings)
-        ids = {state.origin.locator: state.id for state in writer.before.origins(connection)}
-        writer.remove([ids[origin.locator] for origin in harvest.removed if origin.locator in ids])
-        writer.mark_seen([ids[origin.locator] for origin in harvest.unchanged if origin.locator in ids])
-        for origin, (_, body) in harvest.memories.items():
-            writer.remember(origin, body)
-        for reading in readings:
-            writer.apply(_narrowed(with_dropped(writer.before, reading), current, harvest))
-    return writer.revision
-
-
-def _narrowed(reading: Reading, connection: Connection | None, harvest: Harvest) -> Reading:
-    patterns = Patterns.of({**(connection.settings if connection else {}), **harvest.settings})
-    if not patterns or reading.origin.method not in _NARROWED:
-        return reading
-    return replace(reading, findings=patterns.narrow(reading.findings))
-
-
 def _describe(targets: Sequence[str], connection: str) -> str:
     named = ", ".join(map(shown, targets[:_TARGETS_NAMED]))
     more = f" and {len(targets) - _TARGETS_NAMED} more" if len(targets) > _TARGETS_NAMED else ""
@@ -222,17 +196,26 @@ def _summarise(
 ) -> ScanSummary:
     read = [reading.origin for reading in (*harvest.scripts, *harvest.readings)]
     given = {origin.locator for origin in (*read, *harvest.unchanged)}
-    states = {state.id: state for state in snapshot.origins(connection) if state.origin.locator in given}
+    # What events say belongs to their jobs, not to the file that they came in.
+    has_events = any(origin.method is Method.OPENLINEAGE for origin in harvest.unchanged)
+    connections = sorted({connection, *harvest.connections()})
+    states = {
+        state.id: state
+        for name in connections
+        for state in snapshot.origins(name)
+        if state.origin.locator in given or (has_events and state.origin.method is Method.OPENLINEAGE)
+    }
+    problems = (one for name in connections for one in snapshot.problems(connection=name, acknowledged=False))
     return ScanSummary(
         connection,
         revision.id if revision else None,
-        len(read),
+        sum(origin not in harvest.derived for origin in read),
         len(harvest.unchanged),
-        len(harvest.removed),
+        sum(origin not in harvest.derived for origin in harvest.removed),
         sum(state.statements_seen for state in states.values()),
         sum(state.statements_understood for state in states.values()),
-        snapshot.count(kinds=OBJECT_KINDS, connection=connection),
+        sum(snapshot.count(kinds=OBJECT_KINDS, connection=name) for name in connections),
         revision.relations_added if revision else 0,
         revision.relations_retired if revision else 0,
-        [problem for problem in snapshot.problems(connection=connection) if problem.origin_id in states],
+        [problem for problem in problems if problem.origin_id in states],
     )

@@ -1,11 +1,11 @@
 """Analysing a harvest against what its connection already holds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from headwater.ingest.analysis import Progress, analyse, script_of
-from headwater.model import Declaration, Findings, OriginType, Reading
+from headwater.model import Declaration, Findings, ForeignName, ObjectName, OriginType, Reading
 from headwater.sources import Harvest
 from headwater.sql import ENGINE_VERSION
 from headwater.sql.script import Script
@@ -15,11 +15,31 @@ Declared = list[tuple[str, Declaration]]
 
 
 def resolve(
-    snapshot: Snapshot, connection: str, harvest: Harvest, *, jobs: int | None, progress: Progress
+    snapshot: Snapshot,
+    connection: str | None,
+    harvest: Harvest,
+    *,
+    jobs: int | None,
+    progress: Progress,
+    everything: bool = False,
 ) -> list[Reading]:
-    """Every reading to store: the harvest's, and those of stored scripts that now resolve differently."""
-    stored = StoredSurroundings(snapshot, connection, harvest)
-    waiting = [*stored.dependants(stored.redeclared_names()), *stored.outdated()]
+    """Every reading to store: the harvest's, and those of stored scripts that now resolve differently.
+
+    `everything` analyses all the SQL of `connection` again. Events reach other connections besides it.
+    """
+    readings = []
+    for name in sorted(harvest.connections().union([connection] if connection else [])):
+        part = harvest.within(name)
+        stored = StoredSurroundings(snapshot, name, part)
+        stored.expect(_declared_in(snapshot, name, harvest, harvest.aliases if name == connection else ()))
+        readings += _resolve(stored, part, jobs, progress, everything and name == connection)
+    return readings
+
+
+def _resolve(
+    stored: "StoredSurroundings", harvest: Harvest, jobs: int | None, progress: Progress, everything: bool
+) -> list[Reading]:
+    waiting = [*stored.dependants(stored.redeclared_names()), *stored.outdated(everything)]
     deleted = [Script(origin.locator, "", stored.dialect_of(origin.locator)) for origin in harvest.removed]
     scripts = {s.id: s for s in (*waiting, *map(script_of, harvest.scripts), *deleted) if s.dialect}
     found = analyse(list(scripts.values()), stored, jobs=jobs, progress=progress) if scripts else {}
@@ -31,6 +51,22 @@ def resolve(
     return [*harvest.readings, *analysed]
 
 
+def _declared_in(
+    snapshot: Snapshot, connection: str, harvest: Harvest, binding: Collection[str]
+) -> Iterator[tuple[str, Declaration]]:
+    """An event may declare a table from another connection, by way of a symlink."""
+
+    found = snapshot.connection(connection)
+    here = {connection, *(found.aliases if found else ()), *binding}
+    for reading in harvest.readings:
+        for declaration in reading.findings.declarations:
+            name = declaration.name
+            if isinstance(name, ForeignName) and name.connection in here:
+                yield reading.origin.locator, replace(declaration, name=ObjectName(name.key, name.shown))
+            elif not isinstance(name, ForeignName) and reading.origin.connection == connection:
+                yield reading.origin.locator, declaration
+
+
 class StoredSurroundings:
     """A connection as it will be once the harvest's complete readings are stored."""
 
@@ -40,24 +76,30 @@ class StoredSurroundings:
         self._states = {state.origin.locator: state for state in snapshot.origins(connection)}
         #: Readings with SQL, by locator: the harvest's, and stored ones once they have been asked for.
         self.scripts = {reading.origin.locator: reading for reading in harvest.scripts}
-        self._complete = [r for r in harvest.readings if r.origin.connection == connection]
+        self._complete = harvest.readings
         self._replaced = {
             r.origin.locator for r in self._complete if not (r.accumulate or r.findings.partly_unread)
         }
         self._replaced.update(o.locator for o in harvest.removed if not self.dialect_of(o.locator))
         self._harvested = {*self.scripts, *(r.origin.locator for r in self._complete)}
         self._harvested.update(origin.locator for origin in harvest.removed)
+        self._superseded: set[tuple[str, ObjectName]] = set()
         self._extra: dict[str, Declared] = defaultdict(list)
-        for reading in self._complete:
-            for declaration in reading.findings.declarations:
-                self._extra[declaration.name.bare].append((reading.origin.locator, declaration))
+
+    def expect(self, declared: Iterable[tuple[str, Declaration]]) -> None:
+        """Add what the harvest's complete readings declare here."""
+        for locator, declaration in declared:
+            self._extra[declaration.name.bare].append((locator, declaration))
+            self._superseded.add((locator, declaration.name))
 
     def declarations(self, names: Collection[str]) -> Declared:
         # Hand-made nodes are left out: what SQL means must not depend on what somebody drew.
         found = [
             definition
             for definition in self._snapshot.definitions_named(self._connection, names)
-            if definition.origin.type is OriginType.AUTO and definition.origin.locator not in self._replaced
+            if definition.origin.type is OriginType.AUTO
+            and definition.origin.locator not in self._replaced
+            and (definition.origin.locator, definition.declaration.name) not in self._superseded
         ]
         fresh = {definition.declaration.name for definition in found if not definition.stale}
         stored = [
@@ -72,9 +114,10 @@ class StoredSurroundings:
     def dependants(self, names: Collection[str]) -> list[Script]:
         return self._stored_scripts(self._snapshot.dependants(self._connection, names)) if names else []
 
-    def outdated(self) -> list[Script]:
-        """Scripts that another version of the engine analysed."""
-        return self._stored_scripts(s for s in self._states.values() if s.engine not in (0, ENGINE_VERSION))
+    def outdated(self, everything: bool) -> list[Script]:
+        """Scripts that another version of the engine analysed, or all of them."""
+        current = (0,) if everything else (0, ENGINE_VERSION)
+        return self._stored_scripts(state for state in self._states.values() if state.engine not in current)
 
     def dialect_of(self, locator: str) -> str:
         return self._states[locator].dialect if locator in self._states else ""

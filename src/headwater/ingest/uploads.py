@@ -13,6 +13,7 @@ from typing import TypedDict
 from headwater.ingest import scan as scanning
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.folders import Folders
+from headwater.ingest.publishing import publish
 from headwater.ingest.targets import sort_targets
 from headwater.model import HeadwaterError, Origin, Reading
 from headwater.sources import DialectNeededError, Harvest, Request, files
@@ -96,7 +97,7 @@ def remove(store: Store, connection: str, origin_id: int, *, author: str) -> Non
     if not is_uploaded(origin):
         raise HeadwaterError(f"{origin.name} was not uploaded; remove it where it is, and scan again")
     summary = f"remove the uploaded {origin.name} from {connection}"
-    scanning.publish(store, connection, Harvest(removed=[origin]), author=author, summary=summary)
+    publish(store, connection, Harvest(removed=[origin]), author=author, summary=summary)
 
 
 def _known_at(request: Request, top: str) -> Request:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from headwater.model.notes import CHECK, DBT_CODE, DBT_RESOURCE
+from headwater.model.notes import CHECK, DBT_CODE, DBT_RESOURCE, dbt_check_key
 from headwater.store import Asset, NotFoundError, Snapshot, StoredNote
 
 Document = dict[str, Any]
@@ -30,7 +30,7 @@ def resources(
 
 def resource(snapshot: Snapshot, unique_id: str, connection: str | None = None) -> Document:
     """`connection` chooses among those that hold the same project."""
-    notes = snapshot.notes([DBT_RESOURCE, DBT_CODE, CHECK], keys=[unique_id])
+    notes = snapshot.notes([DBT_RESOURCE, DBT_CODE], keys=[unique_id])
     candidates = _summaries(snapshot, (note for note in notes if note.kind == DBT_RESOURCE))
     found = next((one for one in candidates if connection in (None, one["connection"])), None)
     if found is None:
@@ -39,10 +39,12 @@ def resource(snapshot: Snapshot, unique_id: str, connection: str | None = None) 
     project = _summaries(snapshot, snapshot.notes([DBT_RESOURCE], origin_ids=[found["origin_id"]]))
     is_test = found["resource_type"] == "test"
     object_ids = [] if is_test else [match["id"] for match in found["assets"]]
+    results = snapshot.notes([CHECK], keys=[dbt_check_key(found["name"] if is_test else unique_id)])
+    results = [n for n in results if any(one["id"] in (n.asset_id, n.object_id) for one in found["assets"])]
     return {
         **found,
         **said.get(DBT_CODE, {"sql": None, "compiled_sql": None}),
-        "result": said.get(CHECK),
+        "result": max((note.body for note in results), key=lambda body: body["at"] or "", default=None),
         "columns": _columns(snapshot, object_ids, said[DBT_RESOURCE]["columns"]),
         "parents": [one for one in project if one["unique_id"] in found["depends_on"]],
         "children": [one for one in project if unique_id in one["depends_on"]],

@@ -86,6 +86,7 @@ def evidence_documents(snapshot: Snapshot, relation_ids: Collection[int]) -> dic
 def problem_documents(problems: Iterable[StoredProblem]) -> list[Document]:
     return [
         {
+            "id": problem.id,
             "code": problem.code,
             "message": problem.message,
             "file": problem.file,
@@ -94,6 +95,7 @@ def problem_documents(problems: Iterable[StoredProblem]) -> list[Document]:
             "object": problem.object,
             "column": problem.column and quote_part(problem.column),
             "object_id": problem.object_id,
+            "acknowledgement": problem.acknowledgement,
         }
         for problem in problems
     ]
@@ -110,7 +112,7 @@ def walk_document(snapshot: Snapshot, walk: Walk, *, reasons: bool) -> Document:
         "relations": relation_documents(snapshot, walk.relations, assets),
         "related": relation_documents(snapshot, walk.related),
         "problems": problem_documents(problems),
-        "problems_elsewhere": snapshot.problem_count() - len(problems),
+        "problems_elsewhere": snapshot.problem_count() - sum(not one.acknowledgement for one in problems),
         "cut": walk.cut,
         "revision": snapshot.revision,
     }

@@ -14,6 +14,7 @@ CHECK = "check"
 PROFILE = "profile"
 DBT_RESOURCE = "dbt_resource"
 DBT_CODE = "dbt_code"
+ACKNOWLEDGEMENT = "acknowledgement"
 
 
 class CheckStatus(StrEnum):
@@ -39,6 +40,11 @@ def owner_note(subject: End, name: str, email: str | None = None) -> Note:
 
 def profile_note(subject: End, **measures: float) -> Note:
     return Note(PROFILE, "", measures, subject)
+
+
+def dbt_check_key(name: str) -> str:
+    """By name, which is all that dbt's events share with its manifest."""
+    return f"dbt:{name}"
 
 
 def check_note(

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, closing
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
+from headwater.ingest.receiving import Receiver
 from headwater.jobs.runner import Runner
 from headwater.jobs.schedule import Schedule, Scheduler
 from headwater.server.errors import handle_errors
@@ -28,6 +29,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.state.scheduler = Scheduler(
         store, app.state.runner, Schedule.parse(settings.daily_at, settings.time_zone)
     )
+    app.state.receiver = Receiver(store)
     app.router.lifespan_context = _background_work
     handle_errors(app)
     serve_web_app(app)
@@ -39,5 +41,5 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
 
 @asynccontextmanager
 async def _background_work(app: FastAPI) -> AsyncIterator[None]:
-    with closing(app.state.runner), app.state.scheduler.watching():
+    with closing(app.state.runner), app.state.scheduler.watching(), app.state.receiver.applying():
         yield

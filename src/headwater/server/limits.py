@@ -4,6 +4,7 @@ from headwater.server.settings import Settings
 
 MIB = 2**20
 MAX_BODY_BYTES = MIB
+MAX_EVENTS_BYTES = 32 * MIB  # of one event or a batch, both as sent and decompressed
 MAX_FORM_PARTS = 10_000
 MAX_UPLOADED_FILES = 100_000  # with those in archives
 MAX_PATH_PARTS = 100
@@ -16,6 +17,8 @@ def larger_bodies(settings: Settings) -> dict[str, int]:
     """
     return {
         "/api/v1/check/beyond": 4 * MIB,  # the names of 100,000 objects
+        "/api/v1/lineage": MAX_EVENTS_BYTES,
+        "/api/v1/lineage/batch": MAX_EVENTS_BYTES,
         "/api/v1/scans": settings.upload_mb * MIB,
     }
 

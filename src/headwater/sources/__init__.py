@@ -46,6 +46,12 @@ class Request:
     # A source asks this of a file that it was not given, such as one that an input points to.
     may_read: Callable[[Path], bool] = lambda _path: True
     scratch: str = ""  # the folder that holds an upload, and is no part of its files' names
+    aliases: Mapping[str, str] = field(default_factory=dict)  # of all connections, to their names
+    dialects: Mapping[str, str] = field(default_factory=dict)  # by connection
+
+    @property
+    def names_connection(self) -> bool:
+        return self.connection != DEFAULT_CONNECTION
 
     def spelled(self, path: Path) -> str:
         return files.spelled(path).removeprefix(self.scratch)
@@ -76,6 +82,19 @@ class Harvest:
     settings: dict[str, Any] = field(default_factory=dict)  # to remember on the connection
     # For an origin's next reading, outside history: (what was recalled, what to keep).
     memories: dict[Origin, tuple[str | None, str]] = field(default_factory=dict)
+    derived: set[Origin] = field(default_factory=set)  # not inputs themselves, such as the jobs in events
+
+    def connections(self) -> set[str]:
+        origins = (*(r.origin for r in (*self.scripts, *self.readings)), *self.unchanged, *self.removed)
+        return {origin.connection for origin in origins}
+
+    def within(self, connection: str) -> "Harvest":
+        return Harvest(
+            [reading for reading in self.scripts if reading.origin.connection == connection],
+            [reading for reading in self.readings if reading.origin.connection == connection],
+            [origin for origin in self.unchanged if origin.connection == connection],
+            [origin for origin in self.removed if origin.connection == connection],
+        )
 
     def extend(self, other: "Harvest") -> None:
         self.scripts += other.scripts
@@ -87,6 +106,7 @@ class Harvest:
         self.dialect = self.dialect or other.dialect
         self.settings |= other.settings
         self.memories |= other.memories
+        self.derived |= other.derived
 
 
 class Source(Protocol):

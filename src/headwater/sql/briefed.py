@@ -60,7 +60,12 @@ def _add_missing_flows(findings: Findings, briefing: Briefing) -> None:
     # SQL that was read whole takes no values from an object that it does not name.
     understood = findings.statements_understood and not findings.partly_unread
     effect, process = Effect.INDIRECT if understood else Effect.DIRECT, briefing.process
+    # A job with several outputs is only known to pair its inputs with them somehow; its SQL says how.
+    is_pairing = understood and len({target for _, target in briefing.flows}) > 1
+    read, written = ({pair[side] for pair in shown} for side in (0, 1))
     for source, target in briefing.flows:
+        if is_pairing and source.bare in read and target.bare in written:
+            continue
         if source == target or any(
             source.may_be(one) and target.may_be(other) for one, other in shown[source.bare, target.bare]
         ):

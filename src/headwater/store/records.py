@@ -1,5 +1,6 @@
 """What reads return."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -155,6 +156,13 @@ class StoredProblem(NamedTuple):
     object: str | None
     column: str | None
     origin_id: int
+    acknowledgement: Mapping[str, Any] | None = None  # `reason`, `by` and `at`
+
+    @property
+    def id(self) -> str:
+        """The same wherever in its file the problem moves, and different once it says something else."""
+        said = repr((self.origin_id, self.code, self.message, self.object, self.column))
+        return hashlib.blake2b(said.encode(), digest_size=5).hexdigest()
 
 
 class Suppression(NamedTuple):

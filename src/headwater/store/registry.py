@@ -8,6 +8,7 @@ from headwater.model import DEFAULT_SPACE, ForeignName, HeadwaterError, ObjectNa
 from headwater.model.names import Parts
 from headwater.store import tables
 from headwater.store.change import Change
+from headwater.store.database import live
 from headwater.store.tables import aliases, connections, indexed, names, origins
 
 
@@ -34,8 +35,15 @@ class Registry:
 
     def add_alias(self, alias: str, connection_id: int) -> int | None:
         """Returns the connection that went by this name until now, if one did."""
-        if self._aliases.get(alias, connection_id) != connection_id:
-            raise HeadwaterError(f"{alias} is already an alias of another connection")
+        if (holder := self._aliases.get(alias, connection_id)) != connection_id:
+            if self._db.value(
+                sa.select(tables.assets.c.id).where(tables.assets.c.id == holder, live(tables.assets))
+            ):
+                name = next(name for name, n in self._connections.items() if n == holder)
+                raise HeadwaterError(f"{alias} is already an alias of another connection, {name}")
+            self.remove_alias(
+                alias, holder
+            )  # a removed connection keeps its aliases only until they are wanted
         if alias in self._aliases or self._connections.get(alias) == connection_id:
             return None
         absorbed = self._connections.get(alias)
@@ -45,6 +53,14 @@ class Registry:
         self._db.run(aliases.insert().values(alias=alias, connection_id=connection_id))
         return absorbed
 
+    def remove_alias(self, alias: str, connection_id: int) -> int | None:
+        """Returns the connection that goes by this name again, if there is one."""
+        if self._aliases.get(alias) != connection_id:
+            raise HeadwaterError(f"{alias} is not an alias of this connection")
+        del self._aliases[alias]
+        self._db.run(aliases.delete().where(aliases.c.alias == alias))
+        return self._connections.get(alias)
+
     def homes(self) -> dict[int, int]:
         """For each connection whose name has since become an alias, the connection that it stands for."""
         return {self._connections[a]: n for a, n in self._aliases.items() if a in self._connections}
@@ -52,11 +68,13 @@ class Registry:
     def origin_ids(self, wanted: Collection[Origin]) -> dict[Origin, int]:
         """Ids for origins that have just been seen, created where needed."""
         keys = {origin: (self.connection_id(origin.connection), origin.locator) for origin in wanted}
+        homes = self.homes()
         query = sa.select(origins).where(
-            self._db.among(origins.c.connection_id, {key[0] for key in keys.values()}),
+            self._db.among(origins.c.connection_id, {key[0] for key in keys.values()}.union(homes)),
             self._db.among(origins.c.locator, [key[1] for key in keys.values()]),
         )
-        stored = {(row.connection_id, row.locator): row for row in self._db.rows(query)}
+        found = self._db.rows(query.order_by(origins.c.last_seen))
+        stored = {(homes.get(row.connection_id, row.connection_id), row.locator): row for row in found}
         ids = {key: row.id for key, row in stored.items()}
         created = []
         for origin, key in keys.items():

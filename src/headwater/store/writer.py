@@ -17,6 +17,7 @@ from headwater.store.placement import Placement
 from headwater.store.reads import Snapshot
 from headwater.store.records import NotFoundError, Revision
 from headwater.store.registry import Registry
+from headwater.store.removal import rows_without_connections
 from headwater.store.replacement import Replacement, replace_rows
 from headwater.store.rows import OriginRows, ReferenceRow, load_rows, spellings_in
 from headwater.store.tables import (
@@ -115,18 +116,40 @@ class Writer:
         self._reconfigured |= any(self.before.connection(alias) is None for alias in aliases)
         for alias in aliases:
             if absorbed := self._registry.add_alias(alias, connection_id):
-                self._rehomed.update(
-                    self._db.values(sa.select(names.c.id).where(names.c.connection_id == absorbed))
-                )
+                self._rehome(absorbed)
                 self._removed.add(absorbed)
         self._present.add(connection_id)
+        self._reread_connections()
         return connection_id
 
+    def remove_alias(self, connection: str, alias: str) -> None:
+        """What was read under that name before it became an alias is a connection of its own again."""
+        if parted := self._registry.remove_alias(alias, self._registry.connection_id(connection)):
+            self._rehome(parted)
+        self._reread_connections()
+
+    def release_alias(self, alias: str) -> None:
+        """If it is the alias of a removed connection, let it name one of its own."""
+        holder = self.before.connection(alias)
+        if holder and holder.name != alias and holder not in self.before.connections():
+            self.remove_alias(holder.name, alias)
+
+    def _reread_connections(self) -> None:
+        """Their settings and aliases are not versioned, so `before` shows them as they are now."""
+        self.before = Snapshot(self._db, self.before.revision)
+
+    def _rehome(self, connection_id: int) -> None:
+        self._rehomed.update(
+            self._db.values(sa.select(names.c.id).where(names.c.connection_id == connection_id))
+        )
+
     def remove_connection(self, connection: str) -> None:
-        """Retire its origins, and the connection itself unless other origins still name its objects."""
+        """Retire its origins, and whatever other origins say of its objects."""
         found = self.before.connection(connection)
         if found is None:
             raise NotFoundError(f"there is no connection named {connection}")
+        absorbed = [n for n, home in self._registry.homes().items() if home == found.id]
+        self._rows.update(rows_without_connections(self._db, [found.id, *absorbed]))
         self.remove([state.id for state in self.before.origins(found.name)])
         self._removed.add(found.id)
 

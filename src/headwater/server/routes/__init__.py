@@ -7,6 +7,7 @@ from headwater.server.rates import EDIT_RATE
 from headwater.server.routes import (
     catalog,
     check,
+    connections,
     dbt,
     descriptions,
     exports,
@@ -14,6 +15,8 @@ from headwater.server.routes import (
     graph_edits,
     health,
     lineage,
+    openlineage,
+    pipelines,
     runs,
     scans,
     session,
@@ -29,6 +32,11 @@ _v1.include_router(descriptions.router, dependencies=[requires(Role.EDITOR)])
 _v1.include_router(exports.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(lineage.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(check.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(connections.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(connections.editor_router, dependencies=[requires(Role.EDITOR)])
+_v1.include_router(connections.admin_router, dependencies=[requires(Role.ADMIN)])
+_v1.include_router(openlineage.router, dependencies=[requires(Role.INGEST)])
+_v1.include_router(pipelines.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(dbt.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph_edits.router, dependencies=[requires(Role.ADMIN), EDIT_RATE])

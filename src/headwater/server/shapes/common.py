@@ -48,6 +48,12 @@ class Relation(Document):
     references: list[Reference]
 
 
+class Acknowledged(BaseModel):
+    reason: str
+    by: str
+    at: str
+
+
 class Problem(Document):
     code: str
     message: str
@@ -57,3 +63,5 @@ class Problem(Document):
     object: str | None
     column: str | None
     object_id: int | None
+    id: str | None = None
+    acknowledgement: Acknowledged | None = None

@@ -12,6 +12,7 @@ from headwater.model import (
     Declaration,
     End,
     Findings,
+    ForeignName,
     Kind,
     Method,
     ObjectName,
@@ -22,6 +23,7 @@ from headwater.model import (
 )
 from headwater.model.notes import profile_note
 from headwater.sources import Harvest, Request, files
+from headwater.sources.openlineage.naming import LOCAL_FILES
 
 SUFFIXES = frozenset({".csv", ".tsv", ".parquet", ".jsonl", ".ndjson", ".xlsx", ".xlsm"})
 
@@ -93,4 +95,7 @@ def _read(path: Path, blank: Reading, spellings: Sequence[str], request: Request
     for column, one in zip(columns, profile.columns, strict=True):
         counts = {"rows": one.rows, "nulls": one.nulls, "distinct": one.distinct}
         findings.notes.append(profile_note(End(shown, column.name), **counts))
+    # An event names it by its whole path, whichever connection it was scanned into.
+    others.append(in_events := ForeignName.within(LOCAL_FILES, ObjectName.of(files.spelled(path))))
+    findings.kinds[in_events] = Kind.FILE
     return replace(blank, findings=findings, same_as=[(other, shown) for other in others])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from headwater.model import End, Note
-from headwater.model.notes import CheckStatus, check_note
+from headwater.model.notes import CheckStatus, check_note, dbt_check_key
 from headwater.sources.dbt.hooks import named_by
 from headwater.sources.dbt.manifest import Json, Manifest, Resource
 
@@ -65,4 +65,12 @@ def check_notes(resource: Resource, manifest: Manifest, results: Results) -> Ite
     if kind == "freshness" and status is CheckStatus.ERROR:  # dbt's word for data that is too old
         status = CheckStatus.FAIL
     for subject in subjects:
-        yield check_note(subject, resource.id, name=name, type=kind, tool="dbt", status=status, **result)
+        yield check_note(
+            subject,
+            dbt_check_key(resource.name if resource.type == "test" else resource.id),
+            name=name,
+            type=kind,
+            tool="dbt",
+            status=status,
+            **result,
+        )

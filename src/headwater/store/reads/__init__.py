@@ -1,6 +1,7 @@
 """Reads, all at one revision."""
 
 from headwater.store.reads.assets import AssetReads
+from headwater.store.reads.coverage import CoverageReads
 from headwater.store.reads.findings import FindingsReads
 from headwater.store.reads.history import HistoryReads
 from headwater.store.reads.origins import OriginReads
@@ -10,6 +11,13 @@ from headwater.store.reads.search import SearchReads
 
 
 class Snapshot(
-    SearchReads, HistoryReads, FindingsReads, AssetReads, RelationReads, OriginReads, ProblemReads
+    SearchReads,
+    HistoryReads,
+    FindingsReads,
+    AssetReads,
+    RelationReads,
+    OriginReads,
+    ProblemReads,
+    CoverageReads,
 ):
     """The store as it was at `revision`. Get one from `Store.read`."""

@@ -35,7 +35,7 @@ class OriginReads(Pinned):
         query = sa.select(origins.c.id, origins.c.connection_id).where(
             self.db.among(origins.c.id, origin_ids)
         )
-        return {origin_id: self._connections[n].name for origin_id, n in self.db.rows(query)}
+        return {origin_id: self._home(n).name for origin_id, n in self.db.rows(query)}
 
     def dependants(self, connection: str, bare_names: Collection[str]) -> list[OriginState]:
         """The origins with stored SQL that looked up any of these names."""
@@ -65,11 +65,19 @@ class OriginReads(Pinned):
 
     def memories(self, wanted: Collection[Origin]) -> dict[Origin, str]:
         """What sources last remembered of these origins, unless they have been removed since."""
+        ids = self.origin_ids(wanted)
+        bodies = self.memories_by_id(list(ids.values()))
+        return {origin: bodies[n] for origin, n in ids.items() if n in bodies}
+
+    def memories_by_id(self, origin_ids: Collection[int]) -> dict[int, str]:
+        return dict(self.db.rows(sa.select(memories).where(self.db.among(memories.c.origin_id, origin_ids))))
+
+    def origin_ids(self, wanted: Collection[Origin]) -> dict[Origin, int]:
+        """Of those that say anything now."""
         homes = {name: self._connection_ids(name) for name in {origin.connection for origin in wanted}}
         keys = {(n, origin.locator): origin for origin in wanted for n in homes[origin.connection]}
         query = (
-            sa.select(origins.c.connection_id, origins.c.locator, memories.c.body)
-            .join_from(origins, memories, memories.c.origin_id == origins.c.id)
+            sa.select(origins.c.connection_id, origins.c.locator, origins.c.id)
             .join(readings, (readings.c.origin_id == origins.c.id) & self.holds(readings))
             .where(
                 self.db.among(origins.c.connection_id, {key[0] for key in keys}),

@@ -33,9 +33,8 @@ class Pinned:
 
     def connection(self, name: str) -> Connection | None:
         """By alias or name. One that was removed is still found, with what it remembers."""
-        known = self._connections.values()
-        by_alias = next((found for found in known if name in found.aliases), None)
-        return by_alias or next((found for found in known if found.name == name), None)
+        named = (found for found in self._connections.values() if found.name == name)
+        return self._by_alias.get(name) or next(named, None)
 
     @cached_property
     def _connections(self) -> dict[int, Connection]:
@@ -53,6 +52,14 @@ class Pinned:
             for row in self.db.rows(sa.select(connections))
         }
 
+    def _home(self, connection_id: int) -> Connection:
+        """The connection itself, or the one that its name has become an alias of."""
+        return self._by_alias.get(self._connections[connection_id].name) or self._connections[connection_id]
+
+    @cached_property
+    def _by_alias(self) -> dict[str, Connection]:
+        return {alias: found for found in self._connections.values() for alias in found.aliases}
+
     def _connection_ids(self, name: str) -> list[int]:
         """Its own id, and those of connections whose names became its aliases."""
         found = self.connection(name)
@@ -61,7 +68,7 @@ class Pinned:
 
     def _origin(self, fields: Any) -> Origin:
         """From `ORIGIN_FIELDS`."""
-        return Origin(self._connections[fields[0]].name, Method(fields[1]), fields[2], fields[3])
+        return Origin(self._home(fields[0]).name, Method(fields[1]), fields[2], fields[3])
 
     def _names_of(self, object_ids: Collection[int]) -> sa.Select[Any]:
         """Every raw name that is bound to these objects."""

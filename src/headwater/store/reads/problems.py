@@ -1,14 +1,18 @@
 """Reading problems."""
 
+import json
 from collections.abc import Collection
+from functools import cached_property
+from typing import Any
 
 import sqlalchemy as sa
 
 from headwater.model import ProblemCode
+from headwater.model.notes import ACKNOWLEDGEMENT
 from headwater.store.database import Condition
 from headwater.store.reads.pinned import Pinned
 from headwater.store.records import StoredProblem
-from headwater.store.tables import assets, bindings, mentions, origins, problems
+from headwater.store.tables import assets, bindings, mentions, notes, origins, problems
 
 
 class ProblemReads(Pinned):
@@ -18,19 +22,34 @@ class ProblemReads(Pinned):
         connection: str | None = None,
         object_ids: Collection[int] | None = None,
         code: str | None = None,
+        acknowledged: bool | None = None,
         limit: int | None = None,
         offset: int = 0,
     ) -> list[StoredProblem]:
-        """By file and line."""
+        """By file and line. `acknowledged` keeps only those that are, or are not."""
+        said = self._acknowledgements
+        if acknowledged is not None and (said or acknowledged):
+            every = self.problems(connection=connection, object_ids=object_ids, code=code)
+            return [one for one in every if bool(one.acknowledgement) == acknowledged][offset:][:limit]
         found = self._problems(connection, object_ids, code)
         order = (found.c.file, found.c.line.nulls_first(), found.c.code, found.c.message, found.c.origin_id)
         rows = self.db.rows(sa.select(found).order_by(*order).limit(limit).offset(offset))
-        return [StoredProblem._make((*row[:4], self._connections[row[4]].name, *row[5:])) for row in rows]
+        listed = [StoredProblem._make((*r[:4], self._home(r[4]).name, *r[5:], None)) for r in rows]
+        return [one._replace(acknowledgement=said.get(one.id)) for one in listed] if said else listed
 
-    def problem_count(self, *, connection: str | None = None, code: str | None = None) -> int:
+    def problem_count(
+        self, *, connection: str | None = None, code: str | None = None, acknowledged: bool | None = False
+    ) -> int:
+        if acknowledged is not None and (self._acknowledgements or acknowledged):
+            return len(self.problems(connection=connection, code=code, acknowledged=acknowledged))
         return int(
             self.db.value(sa.select(sa.func.count()).select_from(self._problems(connection, None, code)))
         )
+
+    @cached_property
+    def _acknowledgements(self) -> dict[str, Any]:
+        query = sa.select(notes.c.key, notes.c.body).where(notes.c.kind == ACKNOWLEDGEMENT, self.holds(notes))
+        return {key: json.loads(body) for key, body in self.db.rows(query)}
 
     def _problems(
         self, connection: str | None, object_ids: Collection[int] | None, code: str | None

@@ -1,6 +1,10 @@
 """The store's tables, a module for each subject. docs/store.md says what each is for."""
 
-from headwater.store.tables import accounts, jobs  # noqa: F401 - importing a module adds its tables to `metadata`
+from headwater.store.tables import (  # noqa: F401 - importing a module adds its tables to `metadata`
+    accounts,
+    inbox,
+    jobs,
+)
 from headwater.store.tables.graph import (
     aliases,
     assets,

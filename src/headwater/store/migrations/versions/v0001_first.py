@@ -324,6 +324,16 @@ def _readings() -> None:
     )
     op.create_index(op.f("ix_readings_origin_id"), "readings", ["origin_id"])
     op.create_table(
+        "inbox",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_inbox")),
+        sa.UniqueConstraint("digest", name=op.f("uq_inbox_digest")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "memories",
         sa.Column("origin_id", Id, autoincrement=False, nullable=False),
         sa.Column("body", sa.Text(), nullable=False),

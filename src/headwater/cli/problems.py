@@ -1,0 +1,79 @@
+"""The command that says what is missing: problems and coverage."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from headwater import open_store
+from headwater.cli.listing import Document, problem_line
+from headwater.cli.options import AsOf, Db, Json, OnlyConnection, Strict
+from headwater.cli.terminal import count, show, show_json, styled
+
+app = typer.Typer()
+
+_GAPS_NAMED = 3
+
+
+@app.command()
+def problems(
+    connection: OnlyConnection = None,
+    acknowledge: Annotated[list[str] | None, typer.Option(metavar="ID", help="Quiet this problem.")] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it is acknowledged.")] = "",
+    reopen: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Take an acknowledgement back.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List acknowledged problems too.")] = False,
+    strict: Strict = False,
+    as_of: AsOf = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List what could not be understood, and how much of each connection has lineage."""
+    from headwater.curation import acknowledging
+    from headwater.ingest.authors import local_user
+    from headwater.ingest.connections import existing
+    from headwater.lineage.coverage import coverage
+    from headwater.lineage.documents import problem_documents
+
+    with open_store(db, create=False) as store:
+        if acknowledge:
+            acknowledging.acknowledge(store, acknowledge, author=local_user(), reason=reason)
+        if reopen:
+            acknowledging.reopen(store, reopen, author=local_user())
+        with store.read(as_of) as snapshot:
+            chosen = snapshot.connections() if connection is None else [existing(snapshot, connection)]
+            covered = [coverage(snapshot, one) for one in chosen]
+            found = snapshot.problems(connection=connection, acknowledged=None if everything else False)
+    if json:
+        show_json({"problems": problem_documents(found), "coverage": covered})
+    else:
+        show(map(_problem_line, problem_documents(found)) if found else ["No problems."])
+        show(line for one in covered for line in _coverage_lines(one))
+    raise typer.Exit(int(strict and any(not problem.acknowledgement for problem in found)))
+
+
+def _problem_line(problem: Document) -> str:
+    said = problem["acknowledgement"]
+    note = said and ": ".join(filter(None, (f"  acknowledged by {said['by']}", said["reason"])))
+    return f"{problem_line(problem)}  {styled('[' + problem['id'] + ']' + (note or ''), dim=True)}"
+
+
+def _coverage_lines(covered: Document) -> Iterator[str]:
+    objects, columns = covered["objects"], covered["columns"]
+    if not (objects["total"] or covered["acknowledged"]):
+        return
+    yield f"\n{styled('Coverage of ' + covered['connection'], bold=True)}"
+    yield f"  Objects  {objects['with_lineage']:,} of {objects['total']:,} have lineage"
+    yield (
+        f"  Columns  {columns['with_lineage']:,} of {columns['total']:,} have lineage; "
+        f"{columns['with_source']:,} have a source, {columns['without_source']:,} are known to have none, "
+        f"{columns['unresolved']:,} are unresolved"
+    )
+    for tally in covered["reasons"]:
+        names = [gap["object"] for gap in covered["gaps"] if gap["reason"] == tally["reason"]]
+        named = ", ".join(names[:_GAPS_NAMED]) + (", …" if names[_GAPS_NAMED:] else "")
+        counts = f"{count(tally['objects'], 'object')}, {count(tally['columns'], 'column')}"
+        yield f"  {styled(tally['reason'], 'yellow')}: {counts} ({styled(named)})"
+    if covered["acknowledged"]:
+        yield f"  {count(covered['acknowledged'], 'problem')} acknowledged; --all lists them"

@@ -1,0 +1,38 @@
+"""A person's word that a problem is known. It quiets the problem; the lineage is still marked incomplete."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+from headwater.model import Findings, Method, Note, Origin, Reading
+from headwater.model.notes import ACKNOWLEDGEMENT
+from headwater.store import NotFoundError, Revision, Snapshot, Store, StoredProblem
+
+
+def acknowledge(
+    store: Store, problem_ids: Collection[str], *, author: str, reason: str = ""
+) -> Revision | None:
+    with store.write(author, f"acknowledge {_named(problem_ids)}") as writer:
+        body = {"reason": reason, "by": author, "at": datetime.now(UTC).isoformat(timespec="seconds")}
+        for problem in _found(writer.before, problem_ids):
+            if not problem.acknowledgement or problem.acknowledgement["reason"] != reason:
+                origin = Origin(problem.connection, Method.MANUAL, f"acknowledgement {problem.id}")
+                writer.apply(Reading(origin, Findings(notes=[Note(ACKNOWLEDGEMENT, problem.id, body)])))
+    return writer.revision
+
+
+def reopen(store: Store, problem_ids: Collection[str], *, author: str) -> Revision | None:
+    with store.write(author, f"reopen {_named(problem_ids)}") as writer:
+        _found(writer.before, problem_ids)
+        writer.remove([note.origin_id for note in writer.before.notes([ACKNOWLEDGEMENT], keys=problem_ids)])
+    return writer.revision
+
+
+def _found(snapshot: Snapshot, problem_ids: Collection[str]) -> list[StoredProblem]:
+    problems = {problem.id: problem for problem in snapshot.problems()}
+    if missing := [one for one in problem_ids if one not in problems]:
+        raise NotFoundError(f"there is no problem {missing[0]}")
+    return [problems[one] for one in problem_ids]
+
+
+def _named(problem_ids: Collection[str]) -> str:
+    return f"problem {next(iter(problem_ids))}" if len(problem_ids) == 1 else f"{len(problem_ids)} problems"
