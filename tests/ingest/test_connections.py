@@ -11,7 +11,6 @@ from tests.support.graph import arrows, objects
 from tests.support.serving import client_as
 from tests.support.shop import SHARED_SAMPLES, SHOP, TABLES, tables
 
-
 on_sqlite = pytest.mark.parametrize("store_location", ["sqlite"], indirect=True)
 
 

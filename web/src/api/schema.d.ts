@@ -476,6 +476,179 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Connections */
+        get: operations["list_connections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Coverage
+         * @description For each connection, how much has lineage, what could not be resolved, and why.
+         */
+        get: operations["get_coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/twins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Twins
+         * @description Objects in different connections that are probably one.
+         */
+        get: operations["list_twins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/problems/{problem_id}/acknowledgement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Acknowledge Problem
+         * @description It leaves lists and counts. The lineage that it concerns is still marked incomplete.
+         */
+        put: operations["acknowledge_problem"];
+        post?: never;
+        /** Reopen Problem */
+        delete: operations["reopen_problem"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/connections/{connection_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove Connection
+         * @description With all lineage into and out of it, as a revision that can be undone.
+         */
+        delete: operations["remove_connection"];
+        options?: never;
+        head?: never;
+        /** Change Connection */
+        patch: operations["change_connection"];
+        trace?: never;
+    };
+    "/api/v1/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post Event
+         * @description One event, which may be gzipped. Once it is acknowledged it cannot be lost.
+         */
+        post: operations["post_event"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post Events
+         * @description Bad events are listed, and the others are taken.
+         */
+        post: operations["post_events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pipelines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Pipelines */
+        get: operations["list_pipelines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pipelines/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Pipeline */
+        get: operations["get_pipeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/dbt/resources": {
         parameters: {
             query?: never;
@@ -883,6 +1056,23 @@ export interface components {
              */
             created_at: string;
         };
+        /** Acknowledged */
+        Acknowledged: {
+            /** Reason */
+            reason: string;
+            /** By */
+            by: string;
+            /** At */
+            at: string;
+        };
+        /** Acknowledgement */
+        Acknowledgement: {
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
         /**
          * Action
          * @description What a process does to an object.
@@ -1031,6 +1221,34 @@ export interface components {
             author: string;
             /** Action */
             action: string;
+        };
+        /** BatchReceipt */
+        BatchReceipt: {
+            /**
+             * Status
+             * @default partial_success
+             * @constant
+             */
+            status?: "partial_success";
+            summary: components["schemas"]["BatchSummary"];
+            /** Failed Events */
+            failed_events: components["schemas"]["FailedEvent"][];
+        };
+        /** BatchSummary */
+        BatchSummary: {
+            /** Received */
+            received: number;
+            /** Successful */
+            successful: number;
+            /** Failed */
+            failed: number;
+            /**
+             * Retriable
+             * @default 0
+             */
+            retriable?: number;
+            /** Non Retriable */
+            non_retriable: number;
         };
         /** CatalogAsset */
         CatalogAsset: {
@@ -1219,6 +1437,28 @@ export interface components {
          * @enum {string}
          */
         CheckStatus: "pass" | "warn" | "fail" | "error" | "skipped" | "unknown";
+        /** ColumnCounts */
+        ColumnCounts: {
+            /**
+             * Total
+             * @description The sum of `with_source`, `without_source` and `unresolved`
+             */
+            total: number;
+            /**
+             * With Lineage
+             * @description A flow enters or leaves them
+             */
+            with_lineage: number;
+            /** With Source */
+            with_source: number;
+            /**
+             * Without Source
+             * @description Known to have none: constants, and data from outside
+             */
+            without_source: number;
+            /** Unresolved */
+            unresolved: number;
+        };
         /** ColumnDetails */
         ColumnDetails: {
             column: components["schemas"]["CatalogAsset"];
@@ -1257,6 +1497,73 @@ export interface components {
             type: components["schemas"]["RelationType"];
             effect: components["schemas"]["Effect"];
             subtype: components["schemas"]["Subtype"] | null;
+        };
+        /** Connection */
+        Connection: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Space */
+            space: string;
+            /** Dialect */
+            dialect: string | null;
+            /** Aliases */
+            aliases: string[];
+            /**
+             * Methods
+             * @description The kinds of input that it was read from
+             */
+            methods: components["schemas"]["Method"][];
+            /** Last Read */
+            last_read: string | null;
+            /** Objects */
+            objects: number;
+            /**
+             * Problems
+             * @description Not counting acknowledged ones
+             */
+            problems: number;
+        };
+        /** ConnectionChange */
+        ConnectionChange: {
+            /** Space */
+            space?: string | null;
+            /** Dialect */
+            dialect?: string | null;
+            /**
+             * Aliases
+             * @description Replaces them. A connection that one of them names is merged in.
+             */
+            aliases?: string[] | null;
+        };
+        /** Connections */
+        Connections: {
+            /** Items */
+            items: components["schemas"]["Connection"][];
+        };
+        /** Coverage */
+        Coverage: {
+            /** Connection */
+            connection: string;
+            objects: components["schemas"]["ObjectCounts"];
+            columns: components["schemas"]["ColumnCounts"];
+            /** Reasons */
+            reasons: components["schemas"]["GapCount"][];
+            /**
+             * Gaps
+             * @description The largest first
+             */
+            gaps: components["schemas"]["Gap"][];
+            /** Problems */
+            problems: number;
+            /** Acknowledged */
+            acknowledged: number;
+        };
+        /** Coverages */
+        Coverages: {
+            /** Items */
+            items: components["schemas"]["Coverage"][];
         };
         /** DbtColumn */
         DbtColumn: {
@@ -1504,6 +1811,46 @@ export interface components {
              * @description What people have said of the edge between the two objects
              */
             descriptions: string[];
+        };
+        /** FailedEvent */
+        FailedEvent: {
+            /** Index */
+            index: number;
+            /** Reason */
+            reason: string;
+            /**
+             * Retriable
+             * @default false
+             */
+            retriable?: boolean;
+        };
+        /** Gap */
+        Gap: {
+            /** Object Id */
+            object_id: number;
+            /** Object */
+            object: string;
+            /**
+             * Columns
+             * @description How many are unresolved
+             */
+            columns: number;
+            /** Reason */
+            reason: string;
+            /** Message */
+            message: string;
+        };
+        /** GapCount */
+        GapCount: {
+            /**
+             * Reason
+             * @description A problem's code, `not-defined`, `table-level-only` or `not-reported`
+             */
+            reason: string;
+            /** Objects */
+            objects: number;
+            /** Columns */
+            columns: number;
         };
         /** GraphColumn */
         GraphColumn: {
@@ -1982,6 +2329,24 @@ export interface components {
              */
             description?: string | null;
         };
+        /** ObjectCounts */
+        ObjectCounts: {
+            /**
+             * Total
+             * @description Those that hold data: no processes
+             */
+            total: number;
+            /**
+             * With Lineage
+             * @description A flow enters or leaves them
+             */
+            with_lineage: number;
+            /**
+             * Unresolved
+             * @description Some of what feeds them is not known
+             */
+            unresolved: number;
+        };
         /**
          * OriginType
          * @enum {string}
@@ -2044,6 +2409,49 @@ export interface components {
             /** New */
             new: string;
         };
+        /** Pipeline */
+        Pipeline: {
+            /** Id */
+            id: number;
+            /** Connection */
+            connection: string | null;
+            /** Name */
+            name: string;
+            last_run: components["schemas"]["PipelineRun"] | null;
+            /**
+             * Runs
+             * @description The latest few, newest first
+             */
+            runs: components["schemas"]["PipelineRun"][];
+        };
+        /** PipelineRun */
+        PipelineRun: {
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @description START, RUNNING, COMPLETE, FAIL, ABORT or OTHER
+             */
+            state: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             * @description Its end, if it has ended
+             */
+            updated_at: string;
+        };
+        /** Pipelines */
+        Pipelines: {
+            /** Items */
+            items: components["schemas"]["Pipeline"][];
+            /** More */
+            more: boolean;
+        };
         /** Problem */
         Problem: {
             /** Code */
@@ -2062,6 +2470,9 @@ export interface components {
             column: string | null;
             /** Object Id */
             object_id: number | null;
+            /** Id */
+            id?: string | null;
+            acknowledgement?: components["schemas"]["Acknowledged"] | null;
         } & {
             [key: string]: unknown;
         };
@@ -2124,6 +2535,15 @@ export interface components {
          * @enum {string}
          */
         Reason: "mention" | "possible" | "key" | "rows" | "value";
+        /** Receipt */
+        Receipt: {
+            /**
+             * Status
+             * @default success
+             * @constant
+             */
+            status?: "success";
+        };
         /** Redemption */
         Redemption: {
             /** Token */
@@ -2440,6 +2860,21 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** Twin */
+        Twin: {
+            /**
+             * Objects
+             * @description Two, in different connections
+             */
+            objects: components["schemas"]["Asset"][];
+            /** Reason */
+            reason: string;
+        };
+        /** Twins */
+        Twins: {
+            /** Items */
+            items: components["schemas"]["Twin"][];
         };
         /** Usage */
         Usage: {
@@ -3365,6 +3800,367 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckAnswers"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_connections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connections"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_coverage: {
+        parameters: {
+            query?: {
+                connection?: string | null;
+                /** @description The most items to list */
+                gaps?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverages"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_twins: {
+        parameters: {
+            query?: {
+                connection?: string | null;
+                /** @description The most items to list */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Twins"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    acknowledge_problem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                problem_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Acknowledgement"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reopen_problem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                problem_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectionChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    post_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    post_events: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>[];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchReceipt"];
+                };
+            };
+            /** @description Every event was taken */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_pipelines: {
+        parameters: {
+            query?: {
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipelines"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_pipeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */

@@ -95,7 +95,7 @@ def _read(path: Path, blank: Reading, spellings: Sequence[str], request: Request
     for column, one in zip(columns, profile.columns, strict=True):
         counts = {"rows": one.rows, "nulls": one.nulls, "distinct": one.distinct}
         findings.notes.append(profile_note(End(shown, column.name), **counts))
-    # An event names it by its whole path, whichever connection it was scanned into.
-    others.append(in_events := ForeignName.within(LOCAL_FILES, ObjectName.of(files.spelled(path))))
-    findings.kinds[in_events] = Kind.FILE
+    if not request.scratch:  # an event names it by its whole path, whichever connection it was scanned into
+        others.append(in_events := ForeignName.within(LOCAL_FILES, ObjectName.of(files.spelled(path))))
+        findings.kinds[in_events] = Kind.FILE
     return replace(blank, findings=findings, same_as=[(other, shown) for other in others])
