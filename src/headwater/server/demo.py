@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from headwater.ingest.connections import configure
 from headwater.ingest.scan import scan
 from headwater.store import Store
 
@@ -13,7 +14,8 @@ _PACKAGE = Path(__file__).parents[1]
 EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parents[1] / "examples"
 
 # A folder of the examples is a connection of its own name, unless it describes another one.
-_CONNECTIONS = {"dbt": "warehouse", "events": "warehouse", "logs": "warehouse"}
+_CONNECTIONS = {"dbt": "analytics", "events": "warehouse", "logs": "warehouse"}
+_ALIASES = {"dbt": "duckdb://analytics.duckdb"}  # as the events name it
 
 
 @contextmanager
@@ -28,4 +30,6 @@ def read_examples(store: Store) -> None:
     for folder in sorted(EXAMPLES.iterdir(), key=lambda path: (path.name != "warehouse", path.name)):
         if folder.is_dir():
             connection = _CONNECTIONS.get(folder.name, folder.name)
+            if folder.name in _ALIASES:
+                configure(store, connection, author="demo", add_aliases=[_ALIASES[folder.name]])
             scan(store, [str(folder)], connection=connection, dialect="postgres", author="demo")

@@ -1,0 +1,4 @@
+support:
+  target: prod
+  outputs:
+    prod: {type: duckdb, path: analytics.duckdb, schema: support}
