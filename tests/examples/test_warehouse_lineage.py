@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+import headwater
 from headwater.model import Effect, ProblemCode, RelationType
+from headwater.server.demo import demo_store
 from headwater.sql import Script, analyse_scripts
 
 WAREHOUSE = Path(__file__).parents[2] / "examples" / "warehouse"
@@ -42,3 +44,9 @@ def test_net_revenue_comes_from_these_raw_columns(findings):
         "raw.orders.shipping_cents",
         "raw.refunds.amount_cents",
     }
+
+
+def test_the_demo_s_copy_meets_its_data_file():
+    with demo_store() as store:
+        (file,) = headwater.trace(store, "raw.exchange_rates.units_per_eur")["nodes"]
+    assert (file["object"], file["column"]) == ('"feeds/exchange_rates.csv"', "units_per_eur")

@@ -104,8 +104,8 @@ def test_bigquery_gives_the_target_beside_the_query(sqlite_store, tmp_path, form
         job("SELECT x FROM raw.failed", "mart", "invalidQuery"),
         job(None, "loaded"),
         job(
-            "DECLARE n INT64; CREATE TEMP TABLE t AS SELECT x FROM raw.c;"
-            "INSERT mart.d (x) SELECT * FROM t; SELECT * FROM t",
+            "DECLARE n INT64; CREATE TABLE mart.d__dbt_tmp AS SELECT x FROM raw.c;"
+            "INSERT mart.d (x) SELECT * FROM mart.d__dbt_tmp; SELECT x FROM raw.viewed",
             "_script",
         ),
     ]

@@ -141,6 +141,6 @@ def _only_reads(text: str) -> bool:
 def _piece_pattern(backslashes: bool, other_quote: str) -> re.Pattern[str]:
     """It starts with one class of characters, which the matcher skips to quickly."""
     inside = r"(?:[^{0}\\]++|\\.|{0}{0})*+" if backslashes else "[^{0}]*+(?:{0}{0}[^{0}]*+)*+"
-    strings = [f"(?<={quote}){inside.format(quote)}{quote}" for quote in "'" + other_quote]
-    others = [r"(?<=[0-9])(?<![\w$][0-9])[0-9]*+(?:\.[0-9]++)?", r"(?<=/)\*.*?\*/", r"(?<=-)-[^\n]*+"]
+    strings = [f"(?<={quote}){inside.format(quote)}{quote}?" for quote in "'" + other_quote]
+    others = [r"(?<=[0-9])(?<![\w$][0-9])[0-9]*+(?:\.[0-9]++)?", r"(?<=/)\*.*?(?:\*/|\Z)", r"(?<=-)-[^\n]*+"]
     return re.compile(rf"([0-9'{other_quote}/-](?:{'|'.join(strings + others)}))", re.DOTALL)

@@ -105,6 +105,8 @@ def shapes_in(text: str, lexicon: Lexicon, label: str = "") -> Iterator[Shape]:
                 part for token in set(tokens) for part in token.strip("\"`'").lower().split(".")
             )
             verb, names, temporary = effect
+            if verb is Verb.WRITE and ";" in tokens:  # a whole script needs nothing for what it makes itself
+                words -= {_names(found[2])[0][-1] for found in _CREATE.finditer(statement)}
             shown = f"-- {label}\n{statement}" if label else statement
             yield Shape(verb, shown, " ".join([label, *tokens]), names, words, temporary)
 

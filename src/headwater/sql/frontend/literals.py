@@ -12,6 +12,7 @@ from typing import NamedTuple
 from headwater.sql.frontend.lexicon import Lexicon
 
 _MAX_QUOTING = 4
+_NEARBY = 1000  # characters around a body, in which its language is named
 
 
 def _words(text: str) -> frozenset[str]:
@@ -60,7 +61,7 @@ def _token_pattern(lexicon: Lexicon) -> re.Pattern[str]:
         r"(?:[eE][-+]?\d+)?(?:(?i:bd|[lsydf])\b)?(?!\w)",
         "parameter": r"\$\d+",
         # BigQuery's `project-123.dataset`, and Snowflake's `@stage/2024/`.
-        "word": r"\w+(?:-\w+)+(?=\.[^\W\d])|@[^\s,;()']*|[\w$]+",
+        "word": r"\w++(?:-\w++){1,20}(?=\.[^\W\d])|@@?[\w.%~$]*(?:/[^\s,;()']*)?|[\w$]+",
         "symbol": r"\S",
     }
     return re.compile("|".join(f"(?P<{role}>{form})" for role, form in forms.items()))
@@ -81,7 +82,11 @@ def masked(text: str, lexicon: Lexicon, quoting: int = 0) -> Masked:
         elif role == "unclosed":
             stand_in = "'?"
         elif role == "string" and context.takes_code and quoting < _MAX_QUOTING:
-            is_foreign = _FOREIGN_LANGUAGE.search(text[: found.start()] + text[found.end() :])
+            around = (
+                text[max(found.start() - _NEARBY, 0) : found.start()]
+                + text[found.end() : found.end() + _NEARBY]
+            )
+            is_foreign = _FOREIGN_LANGUAGE.search(around)
             stand_in = (
                 "'?'" if is_foreign else _masked_code(token[len(found["prefix"] or "") :], lexicon, quoting)
             )
