@@ -9,7 +9,7 @@ export default defineConfig({
     outDir: "../src/headwater/server/static",
     emptyOutDir: true,
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1200,
+    chunkSizeWarningLimit: 1900, // the API reference, which loads only on its own page
   },
   server: { proxy: { "/api": { target: "http://127.0.0.1:8642", changeOrigin: false } } },
   test: { include: ["src/**/*.test.ts"] },

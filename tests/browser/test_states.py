@@ -17,7 +17,7 @@ def scan(store, tmp_path, sql):
 
 def test_an_empty_store_says_what_to_do_next(own_page, store):
     sign_in(own_page, store)
-    expect(own_page.get_by_text("headwater scan path/to/sql")).to_be_visible()
+    expect(own_page.get_by_text("Go to Sources")).to_be_visible()
     own_page.goto("/lineage/404")
     expect(own_page.get_by_text("There is no asset #404")).to_be_visible()
 

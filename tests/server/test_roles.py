@@ -29,6 +29,7 @@ EXCEPTIONS = {
     "POST /api/v1/tokens": "viewer",
     "DELETE /api/v1/tokens/{token_id}": "viewer",
     "GET /api/v1/users": "admin",
+    "GET /api/v1/sources/options": "admin",
     "GET /api/v1/audit": "admin",
     "POST /api/v1/runs": "data_manager",
     "POST /api/v1/scans": "ingest",

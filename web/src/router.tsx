@@ -1,4 +1,10 @@
-import { createRootRoute, createRoute, createRouter } from "@tanstack/react-router";
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  redirect,
+} from "@tanstack/react-router";
 import { parseView, type View } from "./explorer/view";
 import { AssetPage } from "./pages/asset/AssetPage";
 import { type AssetPageState, parseAssetPage } from "./pages/asset/links";
@@ -10,6 +16,7 @@ import { LineagePage } from "./pages/LineagePage";
 import { WelcomePage } from "./pages/WelcomePage";
 import { WholeGraphPage } from "./pages/WholeGraphPage";
 import { Shell } from "./shell/Shell";
+import { parseListing } from "./shell/useListing";
 import { Failure, NotFound } from "./ui/states";
 
 const root = createRootRoute();
@@ -46,9 +53,60 @@ const wholeGraph = createRoute({
   search: keepingRevision<View>(),
   component: WholeGraphPage,
 });
+const sources = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/sources",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./sources/SourcesPage"), "SourcesPage"),
+});
+const source = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/sources/$sourceId",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./sources/SourcePage"), "SourcePage"),
+});
+const problems = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/problems",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./problems/ProblemsPage"), "ProblemsPage"),
+});
+const settings = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/settings",
+  beforeLoad: () => {
+    throw redirect({ href: "/settings/account", replace: true });
+  },
+});
+const settingsPanel = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/settings/$panel",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./settings/SettingsPage"), "SettingsPage"),
+});
+const apiDocs = createRoute({
+  getParentRoute: () => root,
+  path: "/docs",
+  component: lazyRouteComponent(() => import("./pages/ApiDocsPage"), "ApiDocsPage"),
+});
 
 export const router = createRouter({
-  routeTree: root.addChildren([welcome, signedIn.addChildren([home, catalog, asset, lineage, wholeGraph])]),
+  routeTree: root.addChildren([
+    welcome,
+    apiDocs,
+    signedIn.addChildren([
+      home,
+      catalog,
+      asset,
+      lineage,
+      wholeGraph,
+      sources,
+      source,
+      problems,
+      settings,
+      settingsPanel,
+    ]),
+  ]),
   defaultNotFoundComponent: () => <NotFound />,
   defaultErrorComponent: ({ error, reset }) => <Failure error={error as Error} retry={reset} />,
 });

@@ -17,6 +17,12 @@ DBT_CODE = "dbt_code"
 ACKNOWLEDGEMENT = "acknowledgement"
 
 
+class Layer(StrEnum):
+    RAW = "raw"
+    CONSUMPTION = "consumption"
+    PRESENTATION = "presentation"
+
+
 class CheckStatus(StrEnum):
     PASS = "pass"
     WARN = "warn"
@@ -36,6 +42,10 @@ def tag_note(subject: End, name: str) -> Note:
 
 def owner_note(subject: End, name: str, email: str | None = None) -> Note:
     return Note(OWNER, name, {"name": name, "email": email}, subject)
+
+
+def layer_note(subject: End, layer: Layer) -> Note:
+    return Note(LAYER, layer.value, {"name": layer.value}, subject)
 
 
 def profile_note(subject: End, **measures: float) -> Note:

@@ -10,6 +10,11 @@ from fastapi import FastAPI
 from headwater.server.errors import MEDIA_TYPE, ProblemDetails
 from headwater.server.routes import router
 
+_DESCRIPTION = (
+    "Send `Authorization: Bearer TOKEN`, or sign in and use the cookie. "
+    "Each operation's security scopes are the least roles that may call it. "
+    "Refusals are RFC 9457 problem details."
+)
 _REFUSAL = {
     "description": "Refused, with the reason as RFC 9457 problem details",
     "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDetails"}}},
@@ -21,8 +26,9 @@ class Api(FastAPI):
         super().__init__(
             title="Headwater",
             version="1",
+            description=_DESCRIPTION,
             openapi_url="/api/v1/openapi.json",
-            # FastAPI's own docs pages load their scripts from another host.
+            # FastAPI's own pages load their scripts from another host. The web app has one at /docs.
             docs_url=None,
             redoc_url=None,
             redirect_slashes=False,

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request
-from fastapi.responses import FileResponse, HTMLResponse, Response
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
 STATIC = Path(__file__).parent / "static"
@@ -29,6 +29,8 @@ def serve_web_app(app: FastAPI) -> None:
 
 def _response_to(request: Request) -> Response:
     path = request.scope["path"]
+    if request.method == "GET" and path in ("/api/v1", "/api/v1/docs", "/api/docs"):
+        return RedirectResponse("/docs")
     if request.method in ("GET", "HEAD") and not path.startswith("/api/"):
         # The request picks from the files that exist; it never spells a path.
         files = {f"/{file.relative_to(STATIC).as_posix()}": file for file in STATIC.rglob("*.*")}

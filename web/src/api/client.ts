@@ -1,4 +1,4 @@
-import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import type { paths } from "./schema";
 import type { Session } from "./types";
@@ -20,12 +20,13 @@ export const queryClient: QueryClient = new QueryClient({
     queries: { retry: false, staleTime: 30_000, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
-  queryCache: new QueryCache({
-    onError: (error) => {
-      if (error instanceof ApiError && error.status === 401) setSession(null);
-    },
-  }),
+  queryCache: new QueryCache({ onError: signOutIfUnknown }),
+  mutationCache: new MutationCache({ onError: signOutIfUnknown }),
 });
+
+function signOutIfUnknown(error: Error): void {
+  if (error instanceof ApiError && error.status === 401) setSession(null);
+}
 
 /** Also forgets what was loaded for whoever was signed in before. */
 export function setSession(session: Session | null): void {

@@ -801,6 +801,243 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/problems": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Problems
+         * @description `q` is sought in the message, the file and the object.
+         */
+        get: operations["list_problems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Revisions
+         * @description Newest first. `q` is sought in the summary and the author.
+         */
+        get: operations["list_revisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history/{revision}/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Changed Relations
+         * @description The relations that a revision added, retired or changed. Retired ones are as they were before it.
+         */
+        get: operations["list_changed_relations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Sources
+         * @description Each connection, with where it is read from and its last run.
+         */
+        get: operations["list_sources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Source Options
+         * @description What this server can be asked to read.
+         */
+        get: operations["get_source_options"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{connection_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Source */
+        get: operations["get_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{connection_id}/inputs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Inputs
+         * @description The files, models, jobs and databases that its lineage was read from.
+         */
+        get: operations["list_inputs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/databases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Connect Database
+         * @description Runs detection at once. If that fails, the run says why, and nothing is kept.
+         */
+        post: operations["connect_database"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/paths": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Scan Path
+         * @description Scans a folder or file on the server, and remembers it for detection and the daily job.
+         */
+        post: operations["scan_path"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{connection_id}/detect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Detect Source
+         * @description Reads its databases and folders again. 409 while that is being done.
+         */
+        post: operations["detect_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{connection_id}/places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Forget Place
+         * @description Stops reading a database or folder again, and forgets its password. Its lineage stays.
+         */
+        delete: operations["forget_place"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{connection_id}/inputs/{input_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove Input
+         * @description Retires the lineage of an uploaded file.
+         */
+        delete: operations["remove_input"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/scans": {
         parameters: {
             query?: never;
@@ -1993,6 +2230,25 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Input */
+        Input: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            method: components["schemas"]["Method"];
+            /** Uploaded */
+            uploaded: boolean;
+            /**
+             * Last Seen
+             * Format: date-time
+             */
+            last_seen: string;
+            /** Statements Seen */
+            statements_seen: number;
+            /** Statements Understood */
+            statements_understood: number;
+        };
         /** Invitation */
         Invitation: {
             /** Id */
@@ -2042,6 +2298,11 @@ export interface components {
          * @enum {string}
          */
         Kind: "space" | "connection" | "database" | "schema" | "table" | "view" | "file" | "topic" | "dataset_table" | "report" | "dashboard" | "model" | "stage" | "tag" | "pipeline" | "procedure" | "function" | "trigger" | "macro" | "script" | "column" | "dataset_field" | "sheet";
+        /**
+         * Layer
+         * @enum {string}
+         */
+        Layer: "raw" | "consumption" | "presentation";
         /** LimitMet */
         LimitMet: {
             /**
@@ -2238,6 +2499,44 @@ export interface components {
             /** Revision */
             revision: number;
         };
+        /**
+         * NewDatabase
+         * @description A PostgreSQL database. A role with only SELECT is enough.
+         */
+        NewDatabase: {
+            /**
+             * Connection
+             * @description An unknown one is created
+             * @default default
+             */
+            connection?: string;
+            /**
+             * Host
+             * @description A name, an address, or the folder of a Unix socket
+             */
+            host: string;
+            /**
+             * Port
+             * @default 5432
+             */
+            port?: number;
+            /** Database */
+            database: string;
+            /** User */
+            user: string;
+            /**
+             * Password
+             * @description Stored encrypted
+             * @default
+             */
+            password?: string;
+            /**
+             * Sslmode
+             * @default prefer
+             * @enum {string}
+             */
+            sslmode?: "disable" | "prefer" | "require" | "verify-ca" | "verify-full";
+        };
         /** NewEdge */
         NewEdge: {
             /** Source Id */
@@ -2269,6 +2568,44 @@ export interface components {
             connection?: string | null;
             /** Description */
             description?: string | null;
+        };
+        /** NewPath */
+        NewPath: {
+            /**
+             * Connection
+             * @description An unknown one is created
+             * @default default
+             */
+            connection?: string;
+            /**
+             * Dialect
+             * @description Of SQL files; needed once for a connection
+             */
+            dialect?: string | null;
+            /**
+             * Database
+             * @description For names that give none
+             */
+            database?: string | null;
+            /**
+             * Schema
+             * @description For names that give none
+             */
+            schema?: string | null;
+            /**
+             * Kind
+             * @description As `--as`; by default each file's kind is told from it
+             */
+            kind?: string | null;
+            /** Include */
+            include?: string[] | null;
+            /** Exclude */
+            exclude?: string[] | null;
+            /**
+             * Path
+             * @description A folder or file on the server, beneath HEADWATER_SOURCE_FOLDERS
+             */
+            path: string;
         };
         /** NewRun */
         NewRun: {
@@ -2372,6 +2709,16 @@ export interface components {
              */
             total: number;
         };
+        /** Page[Input] */
+        Page_Input_: {
+            /** Items */
+            items: components["schemas"]["Input"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
         /** Page[Job] */
         Page_Job_: {
             /** Items */
@@ -2382,10 +2729,40 @@ export interface components {
              */
             total: number;
         };
+        /** Page[Relation] */
+        Page_Relation_: {
+            /** Items */
+            items: components["schemas"]["Relation"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[Revision] */
+        Page_Revision_: {
+            /** Items */
+            items: components["schemas"]["Revision"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
         /** Page[Run] */
         Page_Run_: {
             /** Items */
             items: components["schemas"]["Run"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[Source] */
+        Page_Source_: {
+            /** Items */
+            items: components["schemas"]["Source"][];
             /**
              * Total
              * @description How many match, on all pages
@@ -2475,6 +2852,23 @@ export interface components {
             acknowledgement?: components["schemas"]["Acknowledged"] | null;
         } & {
             [key: string]: unknown;
+        };
+        /** Problems */
+        Problems: {
+            /** Items */
+            items: components["schemas"]["Problem"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+            /**
+             * Codes
+             * @description How many have each code, by the other filters
+             */
+            codes: {
+                [key: string]: number;
+            };
         };
         /** Profile */
         Profile: {
@@ -2673,6 +3067,35 @@ export interface components {
          * @enum {string}
          */
         RelationType: "derived_from" | "copied_from" | "transformed_by" | "foreign_key" | "related" | "business";
+        /** Revision */
+        Revision: {
+            /** Id */
+            id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Author */
+            author: string;
+            /** Summary */
+            summary: string;
+            /**
+             * Undoes
+             * @description The revision that it took back
+             */
+            undoes: number | null;
+            /** Relations Added */
+            relations_added: number;
+            /** Relations Retired */
+            relations_retired: number;
+            /** Objects Added */
+            objects_added: number;
+            /** Objects Retired */
+            objects_retired: number;
+        } & {
+            [key: string]: unknown;
+        };
         /**
          * Role
          * @enum {string}
@@ -2796,6 +3219,66 @@ export interface components {
             name: string;
             /** Password */
             password: string;
+        };
+        /** Source */
+        Source: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Space */
+            space: string;
+            /** Dialect */
+            dialect: string | null;
+            /** Aliases */
+            aliases: string[];
+            /**
+             * Methods
+             * @description The kinds of input that it was read from
+             */
+            methods: components["schemas"]["Method"][];
+            /** Last Read */
+            last_read: string | null;
+            /** Objects */
+            objects: number;
+            /**
+             * Problems
+             * @description Not counting acknowledged ones
+             */
+            problems: number;
+            /**
+             * Places
+             * @description What detection and the daily job read again
+             */
+            places: components["schemas"]["SourcePlace"][];
+            last_run: components["schemas"]["Run"] | null;
+        };
+        /** SourceOptions */
+        SourceOptions: {
+            /** Dialects */
+            dialects: string[];
+            /** Kinds */
+            kinds: string[];
+            /**
+             * Folders
+             * @description Local paths are read only beneath these
+             */
+            folders: string[];
+            /** Upload Bytes */
+            upload_bytes: number;
+        };
+        /** SourcePlace */
+        SourcePlace: {
+            /**
+             * Target
+             * @description A path, or a URL without its password
+             */
+            target: string;
+            /**
+             * Readable
+             * @description False for a path that is missing or not in HEADWATER_SOURCE_FOLDERS
+             */
+            readable: boolean;
         };
         /** Statement */
         Statement: {
@@ -3144,6 +3627,7 @@ export interface operations {
                 kind?: components["schemas"]["Kind"][] | null;
                 connection?: string | null;
                 schema?: string | null;
+                layer?: components["schemas"]["Layer"] | null;
                 /** @description The most items to list */
                 limit?: number;
                 /** @description How many items to skip */
@@ -3186,6 +3670,7 @@ export interface operations {
                 kind?: components["schemas"]["Kind"][] | null;
                 connection?: string | null;
                 schema?: string | null;
+                layer?: components["schemas"]["Layer"] | null;
                 has_lineage?: boolean | null;
                 /** @description By default the closest first, or with no `q`, by schema */
                 sort?: ("name" | "kind" | "connection" | "schema" | "object" | "data_type") | null;
@@ -4499,6 +4984,426 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["LineageEdge"];
                 };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_problems: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                connection?: string | null;
+                code?: string | null;
+                object_id?: number | null;
+                state?: "open" | "acknowledged" | "all";
+                sort?: "file" | "code" | "connection" | "object";
+                /** @description Reverses the order */
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problems"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_revisions: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                author?: string | null;
+                /** @description Reverses the order */
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Revision_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_changed_relations: {
+        parameters: {
+            query?: {
+                change?: "added" | "retired" | "changed";
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Relation_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_sources: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                sort?: "name" | "objects" | "problems";
+                /** @description Reverses the order */
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Source_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_source_options: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceOptions"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_inputs: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                method?: components["schemas"]["Method"] | null;
+                sort?: "name" | "last_seen" | "statements_seen";
+                /** @description Reverses the order */
+                descending?: boolean;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Input_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    connect_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDatabase"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    scan_path: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPath"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    detect_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    forget_place: {
+        parameters: {
+            query: {
+                target: string;
+            };
+            header?: never;
+            path: {
+                connection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_input: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_id: number;
+                input_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the reason as RFC 9457 problem details */
             "4XX": {

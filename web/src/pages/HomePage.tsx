@@ -1,5 +1,5 @@
 import "./home.css";
-import { Code } from "@mantine/core";
+import { Button, Code } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
@@ -24,12 +24,21 @@ export function HomePage() {
 }
 
 function Empty({ problems }: { problems: number }) {
-  const command = problems ? "headwater problems" : "headwater scan path/to/sql --dialect postgres";
+  const next = (
+    <Button component={Link} to={problems ? "/problems" : "/sources"} size="xs">
+      {problems ? "See why" : "Go to Sources"}
+    </Button>
+  );
   return (
-    <Message icon={FolderSearch} title="No lineage yet" action={<Code block>{command}</Code>}>
-      {problems
-        ? `What was scanned gave no objects and ${counted(problems, "problem")}. To see why, run:`
-        : "Scan a folder of SQL into this server's store, then reload. The server can keep running."}
+    <Message icon={FolderSearch} title="No lineage yet" action={next}>
+      {problems ? (
+        `What was scanned gave no objects and ${counted(problems, "problem")}.`
+      ) : (
+        <>
+          Connect a database or upload files under Sources, or run <Code>headwater scan</Code> on this
+          server's store.
+        </>
+      )}
     </Message>
   );
 }
@@ -42,12 +51,9 @@ function Start({ summary }: { summary: Summary }) {
       <p className="muted">
         {counted(summary.objects, "object")} · {counted(summary.columns, "column")} ·{" "}
         {counted(summary.relations, "relation")} ·{" "}
-        <span
-          className={summary.problems ? "home-problems" : undefined}
-          title="headwater problems lists them"
-        >
+        <Link to="/problems" className={summary.problems ? "home-problems" : undefined}>
           {counted(summary.problems, "problem")}
-        </span>
+        </Link>
       </p>
       <div className="home-lists">
         <Ranking title="Built from the most" noun="source" entries={summary.most_sources} />

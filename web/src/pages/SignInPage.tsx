@@ -19,8 +19,8 @@ export function SignInPage() {
         onSubmit={(field) => signIn.mutate({ name: field("name"), password: field("password") })}
         hint={
           <>
-            First time here? Open the link that the server printed when it started. For a new password, run{" "}
-            <Code>headwater user link NAME</Code>.
+            First time here? Open the link that the server printed when it started. For a new password, ask an
+            admin or run <Code>headwater user link NAME</Code>.
           </>
         }
       >

@@ -1,9 +1,20 @@
 import { Link, useLocation } from "@tanstack/react-router";
-import { Library, Workflow } from "lucide-react";
+import { Database, Library, Settings, TriangleAlert, Workflow } from "lucide-react";
 
 const SCREENS = [
-  { label: "Catalog", icon: Library, to: "/catalog", covers: /^\/(catalog|lineage\/)/ },
+  {
+    label: "Catalog",
+    icon: Database,
+    Library,
+    Settings,
+    TriangleAlert,
+    to: "/catalog",
+    covers: /^\/(catalog|lineage\/)/,
+  },
   { label: "Lineage", icon: Workflow, to: "/lineage", covers: /^\/lineage$/ },
+  { label: "Sources", icon: Database, to: "/sources", covers: /^\/sources/ },
+  { label: "Problems", icon: TriangleAlert, to: "/problems", covers: /^\/problems/ },
+  { label: "Settings", icon: Settings, to: "/settings", covers: /^\/settings/ },
 ] as const;
 
 export function Sidebar() {

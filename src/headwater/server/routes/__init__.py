@@ -14,12 +14,15 @@ from headwater.server.routes import (
     graph,
     graph_edits,
     health,
+    history,
     lineage,
     openlineage,
     pipelines,
+    problems,
     runs,
     scans,
     session,
+    sources,
     tokens,
     users,
 )
@@ -40,6 +43,10 @@ _v1.include_router(pipelines.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(dbt.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph_edits.router, dependencies=[requires(Role.ADMIN), EDIT_RATE])
+_v1.include_router(problems.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(history.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(sources.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(sources.admin_router, dependencies=[requires(Role.ADMIN)])
 _v1.include_router(scans.router, dependencies=[requires(Role.INGEST)])
 _v1.include_router(runs.router)  # each route names its own
 _v1.include_router(users.router, dependencies=[requires(Role.ADMIN)])

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request
 
 from headwater.lineage.proof import relations_of
 from headwater.model import CHILD_KINDS, CONTAINER_KINDS, OBJECT_KINDS, HeadwaterError, Kind
+from headwater.model.notes import Layer
 from headwater.server.context import StoreDep
 from headwater.server.routes.reading import AsOf, PlaceName, object_or_column
 from headwater.server.shapes.catalog import (
@@ -33,6 +34,7 @@ def search(
     kind: Annotated[list[Kind] | None, Query()] = None,
     connection: PlaceName = None,
     schema: PlaceName = None,
+    layer: Layer | None = None,
     limit: Limit = 30,
     offset: Offset = 0,
     as_of: AsOf = None,
@@ -42,7 +44,7 @@ def search(
         raise HeadwaterError("only objects and columns are searched")
     with store.read(as_of) as snapshot:
         found = snapshot.search(
-            q, kinds=kind, connection=connection, schema=schema, limit=limit + 1, offset=offset
+            q, kinds=kind, connection=connection, schema=schema, layer=layer, limit=limit + 1, offset=offset
         )
     return SearchResults(items=list(map(NamedAsset.of, found[:limit])), more=len(found) > limit)
 
@@ -55,6 +57,7 @@ def list_catalog(
     kind: Annotated[list[Kind] | None, Query()] = None,
     connection: PlaceName = None,
     schema: PlaceName = None,
+    layer: Layer | None = None,
     has_lineage: bool | None = None,
     sort: Annotated[
         Sort | None, Query(description="By default the closest first, or with no `q`, by schema")
@@ -73,6 +76,7 @@ def list_catalog(
         "kinds": kinds,
         "connection": connection,
         "schema": schema,
+        "layer": layer,
         "related": has_lineage,
     }
     sort = sort or (None if q.strip() else "schema")

@@ -1,5 +1,6 @@
 """One page of a list."""
 
+from collections.abc import Sequence
 from typing import Annotated, Generic, TypeVar
 
 from fastapi import Query
@@ -13,3 +14,13 @@ Descending = Annotated[bool, Query(description="Reverses the order")]
 class Page(BaseModel, Generic[Item]):
     items: list[Item]
     total: int = Field(description="How many match, on all pages")
+
+
+def page_of(items: Sequence[Item], limit: int, offset: int) -> Page[Item]:
+    return Page(items=list(items[offset : offset + limit]), total=len(items))
+
+
+def holds_words(text: str, *fields: str | None) -> bool:
+    """Whether each word of a text is in one of the fields, in any case."""
+    whole = "\n".join(filter(None, fields)).lower()
+    return all(word in whole for word in text.lower().split())

@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from headwater.model import Kind
+from headwater.model.notes import LAYER, Layer
 from headwater.store.database import Condition
 from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
 from headwater.store.reads.relations import has_lineage
 from headwater.store.records import Asset
-from headwater.store.tables import assets, indexed, words
+from headwater.store.tables import assets, bindings, indexed, notes, words
 from headwater.store.trigrams import word_matches
 
 _SEPARATORS = re.compile(r'[\s.:"\x00]+')
@@ -37,6 +38,7 @@ class SearchReads(AssetReads):
         kinds: Collection[Kind] | None = None,
         connection: str | None = None,
         schema: str | None = None,
+        layer: Layer | None = None,
         manual: bool | None = None,
         related: bool | None = None,
         sort: Sort | None = None,
@@ -61,7 +63,7 @@ class SearchReads(AssetReads):
                 else_=3,
             )
             order[:0] = [closeness, assets.c.id != assets.c.object_id, sa.func.length(assets.c.word)]
-        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema, related))
+        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema, related, layer))
         if manual is not None:
             query = query.where(assets.c.manual == manual)
         return self._assets(query.order_by(*order).limit(limit).offset(offset))
@@ -73,10 +75,11 @@ class SearchReads(AssetReads):
         kinds: Collection[Kind] | None = None,
         connection: str | None = None,
         schema: str | None = None,
+        layer: Layer | None = None,
         related: bool | None = None,
     ) -> int:
         """How many assets `search` would find."""
-        matching = self._matching(_terms(text), kinds, connection, schema, related)
+        matching = self._matching(_terms(text), kinds, connection, schema, related, layer)
         return int(self.db.value(sa.select(sa.func.count()).select_from(assets).where(*matching)))
 
     def similar_words(self, name: str, limit: int = 5) -> list[str]:
@@ -118,6 +121,7 @@ class SearchReads(AssetReads):
         connection: str | None,
         schema: str | None,
         related: bool | None = None,
+        layer: Layer | None = None,
     ) -> list[Condition]:
         of_kind = assets.c.kind.in_(sorted(map(str, kinds))) if kinds else assets.c.object_id.is_not(None)
         conditions = [self.holds(assets), of_kind]
@@ -125,6 +129,11 @@ class SearchReads(AssetReads):
             conditions.append(assets.c.connection_id.in_(self._connection_ids(connection)))
         if schema is not None:
             conditions.append(sa.func.lower(assets.c.schema) == schema.lower())
+        if layer is not None:
+            bound = (bindings.c.id == notes.c.name_id) & self.holds(bindings)
+            layered = sa.select(bindings.c.asset_id).join_from(notes, bindings, bound)
+            said = (notes.c.kind == LAYER, notes.c.key == layer.value, self.holds(notes))
+            conditions.append(assets.c.object_id.in_(layered.where(*said)))
         if related is not None:
             conditions.append(has_lineage(self) if related else ~has_lineage(self))
         if terms:

@@ -1,0 +1,141 @@
+"""Connections as places to read from: connecting one, its inputs, and detecting its lineage again."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Literal
+
+from fastapi import APIRouter
+
+from headwater.ingest import connected, uploads
+from headwater.ingest import scan as scanning
+from headwater.jobs import scans
+from headwater.model import Method
+from headwater.server.access import CurrentUser, requires
+from headwater.server.context import RunnerDep, SettingsDep, StoreDep
+from headwater.server.limits import MIB
+from headwater.server.shapes.inputs import Limit, LocalPath, Offset, PathId, Terms
+from headwater.server.shapes.pages import Descending, Page, holds_words, page_of
+from headwater.server.shapes.runs import Run
+from headwater.server.shapes.scans import NewDatabase, NewPath
+from headwater.server.shapes.sources import Input, Source, SourceOptions
+from headwater.sql.dialects import dialect_names
+from headwater.store import Connection, NotFoundError, Snapshot, Store
+from headwater.store.accounts import Role
+
+router = APIRouter(prefix="/sources", tags=["sources"])
+admin_router = APIRouter(prefix="/sources", tags=["sources"])
+
+
+@router.get("")
+def list_sources(
+    store: StoreDep,
+    runner: RunnerDep,
+    q: Terms = "",
+    sort: Literal["name", "objects", "problems"] = "name",
+    descending: Descending = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Source]:
+    """Each connection, with where it is read from and its last run."""
+    runs = runner.runs.latest_by_connection()
+    with store.read() as snapshot:
+        found = [
+            Source.read(snapshot, one, runner.folders, runs.get(one.name))
+            for one in sorted(snapshot.connections(), key=lambda one: one.name.lower())
+            if holds_words(q, one.name, *one.aliases)
+        ]
+    found.sort(key=lambda one: one.name.lower() if sort == "name" else getattr(one, sort), reverse=descending)
+    return page_of(found, limit, offset)
+
+
+@router.get("/options", dependencies=[requires(Role.ADMIN)])
+def get_source_options(settings: SettingsDep) -> SourceOptions:
+    """What this server can be asked to read."""
+    return SourceOptions(
+        dialects=dialect_names(),
+        kinds=sorted(scanning.SOURCES),
+        folders=[str(top) for top in settings.folders.tops or ()],
+        upload_bytes=settings.upload_mb * MIB,
+    )
+
+
+@router.get("/{connection_id}")
+def get_source(connection_id: PathId, store: StoreDep, runner: RunnerDep) -> Source:
+    runs = runner.runs.latest_by_connection()
+    with store.read() as snapshot:
+        found = _connection(snapshot, connection_id)
+        return Source.read(snapshot, found, runner.folders, runs.get(found.name))
+
+
+@router.get("/{connection_id}/inputs")
+def list_inputs(
+    connection_id: PathId,
+    store: StoreDep,
+    q: Terms = "",
+    method: Method | None = None,
+    sort: Literal["name", "last_seen", "statements_seen"] = "name",
+    descending: Descending = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Input]:
+    """The files, models, jobs and databases that its lineage was read from."""
+    with store.read() as snapshot:
+        states = snapshot.origins(_connection(snapshot, connection_id).name, method)
+    found = [
+        Input.of(state)
+        for state in states
+        if state.origin.method is not Method.MANUAL and holds_words(q, state.origin.name)
+    ]
+    return page_of(sorted(found, key=lambda one: getattr(one, sort), reverse=descending), limit, offset)
+
+
+@admin_router.post("/databases", status_code=HTTPStatus.ACCEPTED)
+def connect_database(body: NewDatabase, store: StoreDep, runner: RunnerDep, user: CurrentUser) -> Run:
+    """Runs detection at once. If that fails, the run says why, and nothing is kept."""
+    name = body.connection_in(store)
+    return Run.of(
+        runner.start("connect", partial(scans.connect, name, body.url()), user.name, connection=name)
+    )
+
+
+@admin_router.post("/paths", status_code=HTTPStatus.ACCEPTED)
+def scan_path(body: NewPath, store: StoreDep, runner: RunnerDep, user: CurrentUser) -> Run:
+    """Scans a folder or file on the server, and remembers it for detection and the daily job."""
+    name, path = body.connection_in(store), body.path.strip()
+    runner.folders.check(path)
+    scanning.check_targets([path], body.kind)
+    plan = partial(scans.scan_path, name, path, body.checked())
+    return Run.of(runner.start("scan", plan, user.name, connection=name))
+
+
+@admin_router.post("/{connection_id}/detect", status_code=HTTPStatus.ACCEPTED)
+def detect_source(connection_id: PathId, store: StoreDep, runner: RunnerDep, user: CurrentUser) -> Run:
+    """Reads its databases and folders again. 409 while that is being done."""
+    found = _stored(store, connection_id)
+    connected.check_detectable(found, runner.folders)
+    plan = partial(scans.detect, found.name)
+    return Run.of(runner.start("detect", plan, user.name, connection=found.name, alone=True))
+
+
+@admin_router.delete("/{connection_id}/places", status_code=HTTPStatus.NO_CONTENT)
+def forget_place(connection_id: PathId, target: LocalPath, store: StoreDep, user: CurrentUser) -> None:
+    """Stops reading a database or folder again, and forgets its password. Its lineage stays."""
+    connected.forget(store, _stored(store, connection_id).name, target, author=user.name)
+
+
+@admin_router.delete("/{connection_id}/inputs/{input_id}", status_code=HTTPStatus.NO_CONTENT)
+def remove_input(connection_id: PathId, input_id: PathId, store: StoreDep, user: CurrentUser) -> None:
+    """Retires the lineage of an uploaded file."""
+    uploads.remove(store, _stored(store, connection_id).name, input_id, author=user.name)
+
+
+def _stored(store: Store, connection_id: int) -> Connection:
+    with store.read() as snapshot:
+        return _connection(snapshot, connection_id)
+
+
+def _connection(snapshot: Snapshot, connection_id: int) -> Connection:
+    for found in snapshot.connections():
+        if found.id == connection_id:
+            return found
+    raise NotFoundError(f"there is no connection {connection_id}")

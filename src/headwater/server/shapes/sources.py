@@ -1,0 +1,67 @@
+"""Where connections are read from."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from headwater.ingest import connected, remembered, uploads
+from headwater.ingest.connections import connection_document
+from headwater.ingest.folders import Folders
+from headwater.model import Method
+from headwater.server.shapes.connections import Connection
+from headwater.server.shapes.runs import Run
+from headwater.store import Connection as StoredConnection
+from headwater.store import OriginState, Snapshot, run_records
+
+
+class SourcePlace(BaseModel):
+    target: str = Field(description="A path, or a URL without its password")
+    readable: bool = Field(description="False for a path that is missing or not in HEADWATER_SOURCE_FOLDERS")
+
+
+class Source(Connection):
+    places: list[SourcePlace] = Field(description="What detection and the daily job read again")
+    last_run: Run | None
+
+    @classmethod
+    def read(
+        cls, snapshot: Snapshot, connection: StoredConnection, folders: Folders, run: run_records.Run | None
+    ) -> Self:
+        readable = connected.detectable(connection, folders)
+        places = [
+            SourcePlace(target=one.target, readable=one in readable)
+            for one in remembered.sources_of(connection.settings)
+        ]
+        return cls(
+            **connection_document(snapshot, connection), places=places, last_run=Run.of(run) if run else None
+        )
+
+
+class Input(BaseModel):
+    id: int
+    name: str
+    method: Method
+    uploaded: bool
+    last_seen: datetime
+    statements_seen: int
+    statements_understood: int
+
+    @classmethod
+    def of(cls, state: OriginState) -> Self:
+        return cls(
+            id=state.id,
+            name=state.origin.name,
+            method=state.origin.method,
+            uploaded=uploads.is_uploaded(state.origin),
+            last_seen=state.last_seen,
+            statements_seen=state.statements_seen,
+            statements_understood=state.statements_understood,
+        )
+
+
+class SourceOptions(BaseModel):
+    dialects: list[str]
+    kinds: list[str]
+    folders: list[str] = Field(description="Local paths are read only beneath these")
+    upload_bytes: int

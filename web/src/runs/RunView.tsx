@@ -1,0 +1,106 @@
+import { Group, Progress, Stack, Text } from "@mantine/core";
+import { Check, CircleSlash, Clock, LoaderCircle, type LucideIcon, Minus, X } from "lucide-react";
+import { Dialog } from "../shell/dialogs";
+import { When } from "../shell/When";
+import { Loaded } from "../ui/states";
+import { Tag, type Tint } from "../ui/Tag";
+import { duration, isGoing, type Run, type Status, sentence, titleOf, useRun } from "./runs";
+
+const STATUSES: Record<Status, [LucideIcon, Tint]> = {
+  waiting: [Clock, "muted"],
+  running: [LoaderCircle, "lit-text"],
+  succeeded: [Check, "green"],
+  failed: [X, "danger"],
+  interrupted: [CircleSlash, "doubt"],
+  skipped: [Minus, "muted"],
+};
+
+export function StatusTag({ status }: { status: Status }) {
+  const [Icon, tint] = STATUSES[status];
+  return (
+    <Tag tint={tint}>
+      <Icon size={11} aria-hidden />
+      {sentence(status)}
+    </Tag>
+  );
+}
+
+/** A daily run reads many sources. For one of them, only its own step counts. */
+export function outcomeOf(run: Run, connection?: string): { status: Status; message: string } {
+  const own = run.steps.length === 1 ? run.steps[0] : run.steps.find((s) => s.connection === connection);
+  if (own && (own.message || run.steps.length > 1))
+    return { status: own.status, message: sentence(own.message || (run.error ?? "")) };
+  const steps = isGoing(run) ? "" : `${run.steps.length} steps`;
+  return { status: run.status, message: sentence(run.error ?? steps) };
+}
+
+export function RunProgress({ run }: { run: Run }) {
+  const step = run.steps.find((one) => one.status === "running");
+  const stage = [step?.name ?? "Starting", run.stage.toLowerCase()].filter(Boolean).join(": ");
+  const count = run.total ? ` ${run.done.toLocaleString("en")} of ${run.total.toLocaleString("en")}` : "";
+  return (
+    <Stack gap={4} role="status">
+      <Text size="xs" c="dimmed" className="clip">
+        {stage}
+        {count}…
+      </Text>
+      <Progress
+        size="sm"
+        aria-label={stage}
+        value={run.total ? (100 * run.done) / run.total : 100}
+        animated
+      />
+    </Stack>
+  );
+}
+
+export function RunDialog({ id, onClose }: { id: number; onClose: () => void }) {
+  const query = useRun(id);
+  return (
+    <Dialog title={`Run ${id}${query.data ? `: ${titleOf(query.data)}` : ""}`} size={680} onClose={onClose}>
+      <Loaded query={query} what="the run">
+        {(run) => (
+          <Stack gap="sm">
+            <Group gap={8}>
+              <StatusTag status={run.status} />
+              <span className="muted">
+                Started by {run.started_by ?? "the schedule"}, <When at={run.started_at} /> · {duration(run)}
+              </span>
+            </Group>
+            {isGoing(run) && <RunProgress run={run} />}
+            {run.status === "interrupted" && <Text size="sm">{run.error}</Text>}
+            {run.steps.length > 0 && <Steps run={run} />}
+          </Stack>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function Steps({ run }: { run: Run }) {
+  return (
+    <div className="sheet">
+      <table className="listing" aria-label="steps">
+        <thead>
+          <tr>
+            <th>Step</th>
+            <th style={{ width: 130 }}>Outcome</th>
+          </tr>
+        </thead>
+        <tbody>
+          {run.steps.map((step) => (
+            <tr key={step.name}>
+              <td>
+                {step.name}
+                <small>{sentence(step.message)}</small>
+              </td>
+              <td>
+                <StatusTag status={step.status} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
