@@ -1,0 +1,57 @@
+"""Generated requests for every operation, as an admin: none may give a 5xx, or break the OpenAPI document."""
+
+import os
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+import headwater
+from headwater.server.openapi import Api
+from headwater.store import Store
+from tests.support.serving import serving, token_for
+
+EXAMPLES = int(os.environ.get("HEADWATER_TEST_EXAMPLES", "8"))
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+SQL = """
+    CREATE TABLE customers (id int PRIMARY KEY, name text);
+    CREATE TABLE orders (id int, customer_id int REFERENCES customers, amount numeric);
+    CREATE VIEW revenue AS SELECT c.name, sum(amount) AS total, nope
+    FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1;
+"""
+
+config = schemathesis.Config.from_dict({"seed": 1, "phases": {"coverage": {"enabled": EXAMPLES > 8}}})
+schema = schemathesis.openapi.from_dict(Api().openapi(), config=config)
+
+
+@pytest.fixture(scope="module")
+def server(postgres, tmp_path_factory):
+    """On PostgreSQL, which is the stricter of the two about values."""
+    file = tmp_path_factory.mktemp("sql") / "shop.sql"
+    file.write_text(SQL)
+    with postgres.database() as location, Store(location) as store:
+        headwater.scan(store, file, dialect="postgres")
+        with serving(store, edit_rate=10**6) as url:
+            yield store, url
+
+
+@pytest.fixture
+def headers(server, request):
+    """A new admin for each operation, since one may remove its user or token."""
+    return {"Authorization": f"Bearer {token_for(server[0], 'admin', request.node.name[-100:])}"}
+
+
+@schema.parametrize()
+@settings(
+    max_examples=EXAMPLES, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck)
+)
+def test_no_request_breaks_the_server_or_its_document(case, server, headers, postgres):
+    if case.path == "/api/v1/sources/databases" and isinstance(case.body, dict):
+        case.body |= {"host": "127.0.0.1", "port": postgres.port}  # never a generated address
+    case.call_and_validate(base_url=server[1], headers=headers, checks=CHECKS, proxies={"http": None})
