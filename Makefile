@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# As pip does for a wheel. Where Python may not write bytecode itself, every command would compile the source.
+BYTECODE := $(BIN)/python -m compileall -q src
 NPM := npm --prefix web --silent
 NODE_MODULES := web/node_modules/.package-lock.json
 WEB_APP := src/headwater/server/static/index.html
@@ -51,10 +53,12 @@ $(BIN)/python:
 
 .venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
+	@$(BYTECODE)
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
+	@$(BYTECODE)
 	@touch $@ .venv/.runtime
 
 $(NODE_MODULES): web/package-lock.json

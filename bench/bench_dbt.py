@@ -1,5 +1,6 @@
 """Storing a dbt project against dbt-colibri, whole process, and scanning it again unchanged."""
 
+import compileall
 import gzip
 import os
 import resource
@@ -10,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import headwater
 from bench.measure import SHARED, cpu_seconds, report
 from headwater.ingest.scan import scan
 from headwater.store import Store
@@ -25,6 +27,7 @@ def run() -> bool:
     if not PROJECT.is_dir():
         print(f"  skipped: there is no {PROJECT}")
         return True
+    compileall.compile_dir(Path(headwater.__file__).parent, quiet=1)  # as pip does for the rival
     with TemporaryDirectory() as name:
         folder = Path(name)
         (target := folder / "target").mkdir()

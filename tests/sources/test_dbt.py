@@ -71,6 +71,13 @@ def test_a_star_over_an_unknown_table_takes_the_catalogs_columns(lite, target):
     assert "shop.legacy.sales.status" not in asset_ids(lite)
 
 
+def test_ephemerals_that_dbt_did_not_inline(lite, target):
+    node = target.nodes["model.shop.fct_orders"]
+    node["compiled_code"] = node["compiled_code"][node["compiled_code"].index("select o.*") :]
+    assert scan(lite, target.save()).problems == []
+    assert "raw.refunds.refund_cents" in raw_sources(lite, "analytics_marts.orders.total")
+
+
 def test_a_parse_only_manifest_gives_tables_and_says_so(lite):
     summary = scan(lite, [str(SHOP / "duckdb/manifest.parse-only.json.gz")])
     assert {problem.code for problem in summary.problems} == {"not-compiled"}

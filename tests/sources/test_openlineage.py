@@ -171,7 +171,8 @@ def test_lifecycle_and_deleted_facets(lite, send):
 
 
 def test_dbt_events_alone_give_the_true_graph(lite):
-    scan(lite, [str(file) for file in SHOP.glob("postgres/openlineage-*")], connection="shop")
+    files = [str(file) for file in SHOP.glob("postgres/openlineage-*")]
+    assert scan(lite, files, connection="shop").problems == []
     assert set(tables(lite)) == TABLES
     assert raw_sources(lite, "revenue_by_country.revenue") == {
         "raw.payments_v2.amount_cents",

@@ -1,5 +1,7 @@
 """The `headwater` command. Commands import what they need when they run, so that each starts quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -55,6 +57,8 @@ def headwater(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    if arguments is None:  # the process is ours, so skip the collector's walk over everything at its end
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

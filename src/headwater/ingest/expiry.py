@@ -4,7 +4,7 @@ import os
 import time
 from collections import defaultdict
 
-from headwater.ingest.scan import publish
+from headwater.ingest.publishing import publish
 from headwater.model import HeadwaterError, Method, Origin
 from headwater.model.sightings import Sightings
 from headwater.sources import Harvest

@@ -19,25 +19,25 @@ class Briefing:
     problems: tuple[Problem, ...] = ()  # what the tool left out of the SQL
     subject: ObjectName | None = None  # what it builds, and so what any problem leaves incomplete
     rank: Rank = Rank.DDL  # of what it declares
-    logged: bool = (
-        False  # it ran in one database session, so a table that it makes and removes is looked through
-    )
+    logged: bool = False  # it ran in one session, so a table that it makes and removes is looked through
+    adds_columns: bool = False  # the tool gives `subject` more columns than the SQL does
 
     def dump(self) -> str:
         flows = [[_dump(source), _dump(target)] for source, target in self.flows]
         problems = [[problem.code, problem.message] for problem in self.problems]
-        return json.dumps([_dump(self.process), flows, problems, _dump(self.subject), self.rank, self.logged])
+        flags = self.logged, self.adds_columns
+        return json.dumps([_dump(self.process), flows, problems, _dump(self.subject), self.rank, *flags])
 
     @classmethod
     def load(cls, text: str) -> Self:
-        process, flows, problems, subject, rank, logged = json.loads(text)
+        process, flows, problems, subject, rank, *flags = json.loads(text)
         return cls(
             process and _load(process),
             tuple((_load(source), _load(target)) for source, target in flows),
             tuple(Problem(ProblemCode(code), message) for code, message in problems),
             subject and _load(subject),
             Rank(rank),
-            logged,
+            *flags,
         )
 
 

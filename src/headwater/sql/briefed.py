@@ -15,6 +15,7 @@ from headwater.model import (
     ObjectName,
     Problem,
     ProblemCode,
+    Rank,
     Reference,
     RelationType,
     Usage,
@@ -36,8 +37,10 @@ def complete(findings: Findings, briefing: Briefing, namespace: Namespace) -> No
     findings.problems += briefing.problems
     findings.problems = [p if p.object else p._replace(object=briefing.subject) for p in findings.problems]
     _add_missing_flows(findings, briefing)
-    for declaration in findings.declarations:
-        if declaration.name == briefing.subject:
+    for at, declaration in enumerate(findings.declarations):
+        if declaration.name == briefing.subject and briefing.adds_columns:
+            findings.declarations[at] = replace(declaration, complete=False)
+        elif declaration.name == briefing.subject and briefing.rank >= Rank.DDL:  # an event may be an old one
             findings.problems += _unbuilt_columns(declaration, findings, namespace)
     findings.declarations = [replace(found, rank=briefing.rank) for found in findings.declarations]
     if briefing.logged:

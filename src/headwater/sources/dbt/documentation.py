@@ -7,7 +7,6 @@ from headwater.model import End, Note
 from headwater.model.notes import DBT_CODE, DBT_RESOURCE, description_note, owner_note, tag_note
 from headwater.sources.dbt.checks import tested_by
 from headwater.sources.dbt.manifest import Json, Manifest, Resource
-from headwater.sql import condense
 
 
 def notes_on(resource: Resource, manifest: Manifest) -> Iterator[Note]:
@@ -38,11 +37,9 @@ def notes_on(resource: Resource, manifest: Manifest) -> Iterator[Note]:
     subjects: list[End | None] = [*(tested_by(resource, manifest) if resource.type == "test" else own)]
     for subject in subjects or [None]:
         yield Note(DBT_RESOURCE, resource.id, body, subject)
-    if resource.sql or resource.compiled_sql:
-        code = {"sql": resource.sql, "compiled_sql": resource.compiled_sql}
-        yield Note(
-            DBT_CODE, resource.id, {k: sql and condense(sql, manifest.dialect) for k, sql in code.items()}
-        )
+    code = {"sql": resource.sql, "compiled_sql": resource.compiled_sql}
+    if any(code.values()):
+        yield Note(DBT_CODE, resource.id, code)
     for whole in own:
         yield from (owner_note(whole, name, email) for name, email in owners.items())
         for subject, said in ((whole, node), *((End(whole.object, name), c) for name, c in columns.items())):

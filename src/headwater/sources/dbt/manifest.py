@@ -8,7 +8,7 @@ from typing import Any
 
 from headwater.model import Column, ColumnName, Declaration, HeadwaterError, Kind, ObjectName, Rank
 from headwater.sources import DialectNeededError
-from headwater.sql import dialect_name
+from headwater.sql import condense, dialect_name
 from headwater.sql.dialects import traits_of
 from headwater.sql.naming import ABSENT, fold, object_name
 
@@ -55,13 +55,18 @@ class Resource:
 
     @property
     def sql(self) -> str | None:
-        return self.node.get("raw_code") or self.node.get("raw_sql")
+        return self._code("raw")
 
-    @property
+    @cached_property
     def compiled_sql(self) -> str | None:
-        return self.node.get("compiled_code") or self.node.get("compiled_sql")
+        return self._code("compiled")
 
-    @property
+    def _code(self, form: str) -> str | None:
+        """Without credentials."""
+        text = self.node.get(f"{form}_code") or self.node.get(f"{form}_sql")
+        return condense(text, self._manifest.dialect) if text else None
+
+    @cached_property
     def documented_columns(self) -> dict[ColumnName, Json]:
         """They may be only some of its columns, and may not exist."""
         exact = {column.name.shown: column.name for column in self.columns}

@@ -1,5 +1,6 @@
 """The SQL that dbt runs for each resource, as scripts for the engine."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -8,7 +9,8 @@ from headwater.sources.dbt import hooks
 from headwater.sources.dbt.manifest import Manifest, Resource
 from headwater.sql import Script, condense
 
-EPHEMERAL_PREFIX = "__dbt__cte__"
+_EPHEMERAL = re.compile(r"__dbt__cte__", re.IGNORECASE)
+_EPHEMERAL_DEFINED = re.compile(r"__dbt__cte__\S+ as \(", re.IGNORECASE)
 
 _NOT_COMPILED = Problem(
     ProblemCode.NOT_COMPILED,
@@ -25,7 +27,6 @@ def scripts_of(manifest: Manifest) -> Iterator[Script]:
     for resource, text, briefing in made:
         path = resource.path
         script_id = path if sharing[path] == 1 else f"{path}#{resource.id.split('.', 2)[-1]}"
-        text = condense(text, manifest.dialect)
         yield Script(script_id, text, manifest.dialect, path, manifest.database, briefing=briefing)
 
 
@@ -38,7 +39,7 @@ def _sql_and_briefing(resource: Resource, manifest: Manifest) -> tuple[str, Brie
         return None
     problems: list[Problem] = []
     before, after = (_hooks(resource, when, manifest, problems) for when in ("pre", "post"))
-    statements = [*before, *_build(resource, problems), *after]
+    statements = [*before, *_build(resource, manifest.dialect, problems), *after]
     inputs: dict[ObjectName, None] = {a.object: None for a in manifest.ancestors(resource) if a.object}
     if not (statements or inputs or problems):
         return None
@@ -51,7 +52,7 @@ def _hooks(resource: Resource, when: str, manifest: Manifest, problems: list[Pro
     header = [resource.config["sql_header"]] if when == "pre" and resource.config.get("sql_header") else []
     for hook in (*hooks.hooks_of(resource, when), *header):
         if sql := hooks.rendered(hook, resource, manifest):
-            statements.append(sql)
+            statements.append(condense(sql, manifest.dialect))
         else:
             shown = " ".join(condense(hook, manifest.dialect).split())[:_HOOK_LENGTH_SHOWN]
             message = f"dbt does not compile hooks, and this {when}-hook needs it to: {shown}"
@@ -59,7 +60,7 @@ def _hooks(resource: Resource, when: str, manifest: Manifest, problems: list[Pro
     return statements
 
 
-def _build(resource: Resource, problems: list[Problem]) -> list[str]:
+def _build(resource: Resource, dialect: str, problems: list[Problem]) -> list[str]:
     """What is added goes on the query's first line, so that lines are those of the compiled file."""
     if resource.type not in ("model", "snapshot"):
         return []
@@ -67,18 +68,18 @@ def _build(resource: Resource, problems: list[Problem]) -> list[str]:
     if resource.node.get("language") == "python" or not query:
         problems.append(_PYTHON if resource.node.get("language") == "python" else _NOT_COMPILED)
         return []
-    query = _with_ephemerals(query.rstrip().removesuffix(";"), resource)
+    query = _with_ephemerals(query.rstrip().removesuffix(";"), resource, dialect)
     if resource.type == "snapshot":
         query = f"select *, {_snapshot_columns(resource)} from ({query}\n) snapshotted"
     return [f"create {'view' if resource.kind is Kind.VIEW else 'table'} {resource.relation} as {query}"]
 
 
-def _with_ephemerals(query: str, resource: Resource) -> str:
+def _with_ephemerals(query: str, resource: Resource, dialect: str) -> str:
     """dbt has done this already, unless it ran with --no-inject-ephemeral-ctes."""
     ctes = [cte.get("sql") for cte in resource.node.get("extra_ctes") or ()]
-    if not ctes or not all(ctes) or ctes[0].strip() in query or EPHEMERAL_PREFIX not in query:
+    if not ctes or not all(ctes) or not _EPHEMERAL.search(query) or _EPHEMERAL_DEFINED.search(query):
         return query
-    return f"with {', '.join(ctes)} select * from ({query}\n) model"
+    return f"with {condense(', '.join(ctes), dialect)} select * from ({query}\n) model"
 
 
 def _snapshot_columns(resource: Resource) -> str:

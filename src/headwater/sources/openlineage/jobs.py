@@ -157,6 +157,7 @@ def _script(
         tuple((source, target) for source in sources for target in targets),
         subject=targets[0] if len(targets) == 1 else None,
         rank=Rank.EVENT,
+        adds_columns=is_dbt and _is_snapshot(run, outputs[0]),
     )
     database, schema, name = _in_sql(ids[0].object, dialect) if ids else ("", "", "")
     text = sql.query
@@ -166,6 +167,11 @@ def _script(
     root = f"sql{position or ''} {namespace} {job.namespace}"
     origin = Origin(homes.connection(namespace), Method.OPENLINEAGE, job.name, root)
     return Reading(origin, Findings(), "", dialect, database, schema, text, briefing=briefing)
+
+
+def _is_snapshot(run: RunRecord, output: Dataset) -> bool:
+    kind = run.facets.job_type
+    return "snapshot" in (output.materialized, kind and kind.job_type.lower())
 
 
 def _local(name: ObjectName) -> ObjectName:
