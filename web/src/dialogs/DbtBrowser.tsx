@@ -92,7 +92,10 @@ function Resources({ connection, chosen, onChoose }: ResourcesProps) {
                   aria-pressed={isChosen(each)}
                   onClick={() => onChoose(each.unique_id)}
                 >
-                  <span className="clip list-name">{each.name}</span>
+                  <span className="clip list-name">
+                    {each.name}
+                    {each.version && ` v${each.version}`}
+                  </span>
                   <small className="muted">{spaced(each.resource_type)}</small>
                 </button>
               ))}

@@ -1,18 +1,11 @@
 import { Button, Checkbox, Group, Popover, Stack } from "@mantine/core";
 import { Funnel } from "lucide-react";
 import { schemaKey } from "../graph/filters";
-import type { EdgeType, LoadedGraph } from "../graph/model";
-import { Line } from "./Legend";
+import type { LoadedGraph } from "../graph/model";
+import { Line, useEdgeTypes } from "./Legend";
 import { ToolButton } from "./ToolButton";
 import { useView, useViewActions } from "./useView";
-import { EDGE_TYPES, toggled } from "./view";
-
-const TYPE_LABELS: Record<EdgeType, string> = {
-  source: "Source",
-  target: "Target",
-  relation: "Relation",
-  foreign_key: "Foreign Key",
-};
+import { toggled } from "./view";
 
 export function FilterMenu({ graph }: { graph: LoadedGraph }) {
   const view = useView();
@@ -43,20 +36,18 @@ function Choices({ graph }: { graph: LoadedGraph }) {
       names: objects.filter((each) => each.schema || each.database).map(schemaKey),
     },
   ] as const;
-  // With no root there is no upstream or downstream: every flow is of one type.
-  const rootless = graph.root === null;
   return (
     <Stack gap={9}>
       <h2 className="eyebrow">Type</h2>
-      {EDGE_TYPES.filter((type) => !rootless || type !== "source").map((type) => (
-        <Group key={type} justify="space-between">
+      {useEdgeTypes(graph.root !== null).map(({ name, ...look }) => (
+        <Group key={name} justify="space-between">
           <Checkbox
             size="xs"
-            label={rootless && type === "target" ? "Flow" : TYPE_LABELS[type]}
-            checked={!view.hide?.includes(type)}
-            onChange={() => set({ hide: toggled(view.hide, type) })}
+            label={name}
+            checked={!view.hide?.includes(look.type)}
+            onChange={() => set({ hide: toggled(view.hide, look.type) })}
           />
-          <Line type={type} line={type === "source" || type === "target" ? "solid" : "dashed"} />
+          <Line {...look} />
         </Group>
       ))}
       {places.map(
@@ -83,7 +74,7 @@ function Choices({ graph }: { graph: LoadedGraph }) {
           checked={view.indirect !== false}
           onChange={() => set({ indirect: view.indirect === false ? undefined : false })}
         />
-        <Line type="target" line="dotted" />
+        <Line type="target" line="dotted" arrow />
       </Group>
       <Button
         variant="default"

@@ -98,7 +98,7 @@ export function GraphView({
   const draw: Draw = useCallback(
     (context, palette, size) => {
       const { camera } = viewport;
-      paint(context, {
+      return paint(context, {
         scene,
         camera,
         size,
@@ -111,10 +111,10 @@ export function GraphView({
     },
     [viewport, scene, highlight, hovered, inView],
   );
-  const canvas = useCanvas(viewport, draw);
+  const canvas = useCanvas(draw, viewport);
 
   const pick = (event: MouseEvent<HTMLElement>) => {
-    const { left, top } = event.currentTarget.getBoundingClientRect();
+    const { left, top } = (surface.current ?? event.currentTarget).getBoundingClientRect();
     const { k } = viewport.camera;
     const point = toGraph(viewport.camera, { x: event.clientX - left, y: event.clientY - top });
     const card = cardAt(scene, point);

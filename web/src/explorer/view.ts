@@ -9,7 +9,7 @@ export const TABS = ["overview", "columns", "sql", "impact"] as const;
 export type Tab = (typeof TABS)[number];
 export const LAYOUTS = ["merged", "tree"] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
-export const EDGE_TYPES: readonly EdgeType[] = ["source", "target", "relation", "foreign_key"];
+const EDGE_TYPES: readonly EdgeType[] = ["source", "target", "relation", "foreign_key"];
 export const FIRST_IMPACT_DEPTH = 10;
 /** No walk is this deep: it meets the size limit first. */
 export const EVERY_LEVEL = 1_000_000;

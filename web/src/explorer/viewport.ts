@@ -24,7 +24,9 @@ export class Viewport {
 
   attach(element: HTMLElement): () => void {
     const measure = () => {
-      this.size = { width: element.clientWidth, height: element.clientHeight };
+      const { clientWidth: width, clientHeight: height } = element;
+      if (width === this.size.width && height === this.size.height) return;
+      this.size = { width, height };
       this.notify();
     };
     const observer = new ResizeObserver(measure);

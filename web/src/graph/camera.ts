@@ -1,7 +1,7 @@
 /** Where the window looks: screen = graph * k + (x, y). */
 import { overlaps } from "./geometry";
 import type { Box, Point } from "./layout/types";
-import { HEADER_HEIGHT } from "./metrics";
+import { CARD_WIDTH, HEADER_HEIGHT, LAYER_GAP } from "./metrics";
 import type { Card, Scene } from "./scene";
 
 export interface Camera extends Point {
@@ -18,7 +18,6 @@ export const MAX_ZOOM = 2;
 /** Further out than this, cards are painted on the canvas and column edges are merged. */
 export const DETAIL_ZOOM = 0.5;
 export const READABLE_ZOOM = 0.68;
-const OPENING_ZOOM = 0.85;
 const MAX_DOM_CARDS = 200;
 const MARGIN = 40;
 
@@ -49,12 +48,19 @@ export function fitted(box: Box, size: Size, margin = MARGIN): Camera {
   return centredOn({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, Math.max(k, MIN_ZOOM), size);
 }
 
+/** The zoom that fits the root and as many whole layers on each side as can be read, so that no card is cut. */
+function wholeLayers(width: number): number {
+  const [room, pair] = [width - 2 * MARGIN, 2 * (CARD_WIDTH + LAYER_GAP)];
+  const pairs = Math.max(0, Math.floor((room / READABLE_ZOOM - CARD_WIDTH) / pair));
+  return pairs ? Math.min(1, room / (CARD_WIDTH + pairs * pair)) : READABLE_ZOOM;
+}
+
 /** The whole graph if it can be read that way; otherwise the root, with as much of the graph as fits. */
 export function opening(scene: Scene, size: Size): Camera {
   const { bounds, root } = scene;
   const whole = fitted(bounds, size);
   if (whole.k >= READABLE_ZOOM || !root) return whole;
-  const k = OPENING_ZOOM;
+  const k = wholeLayers(size.width);
   const slide = (wanted: number, start: number, length: number, screen: number) => {
     const half = (screen / 2 - MARGIN) / k;
     return length < 2 * half

@@ -40,20 +40,26 @@ export const TILE: CardContent = {
 
 export function cardContent(object: GraphNode, disclosure: Disclosure): CardContent {
   const expanded = disclosure.expanded.has(object.id) && object.columns.length > 0;
-  const find = disclosure.finds.get(object.id)?.trim().toLowerCase() ?? "";
-  const matching = expanded
-    ? object.columns.filter((column) => column.name.toLowerCase().includes(find))
-    : [];
-  const listed = new Set(disclosure.unabridged.has(object.id) ? matching : matching.slice(0, FIRST_ROWS));
-  const rows = object.columns.filter((column) => listed.has(column) || disclosure.revealed.has(column.id));
-  const omitted = matching.filter(
-    (column) => !listed.has(column) && !disclosure.revealed.has(column.id),
-  ).length;
-
+  const { rows, omitted } = expanded
+    ? listing(object, disclosure)
+    : { rows: traced(object, disclosure), omitted: 0 };
   const hasBadges = isDoubtful(object) || object.dbt || object.quality !== null;
   const hasFind = expanded && object.columns.length > FIND_BEYOND;
   const top = HEADER_HEIGHT + (hasBadges ? BADGES_HEIGHT : 0) + (hasFind ? FIND_HEIGHT : 0);
   const lines = rows.length + (omitted ? 1 : 0);
   const height = top + (lines ? lines * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
   return { expanded, hasBadges, hasFind, rows, omitted, rowsTop: top + ROWS_PADDING, height };
+}
+
+const traced = ({ columns }: GraphNode, { revealed }: Disclosure) =>
+  columns.filter(({ id }) => revealed.has(id));
+
+function listing(object: GraphNode, { finds, unabridged, revealed }: Disclosure) {
+  const find = finds.get(object.id)?.trim().toLowerCase();
+  const matching = find
+    ? object.columns.filter(({ name }) => name.toLowerCase().includes(find))
+    : object.columns;
+  const listed = new Set(unabridged.has(object.id) ? matching : matching.slice(0, FIRST_ROWS));
+  const shows = (column: Column) => listed.has(column) || revealed.has(column.id);
+  return { rows: object.columns.filter(shows), omitted: matching.filter((column) => !shows(column)).length };
 }

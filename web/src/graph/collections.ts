@@ -23,7 +23,3 @@ export function required<K, V>(map: ReadonlyMap<K, V>, key: K): V {
   if (value === undefined) throw new Error(`The graph has no entry for ${String(key)}`);
   return value;
 }
-
-export function mean<T>(items: readonly T[], value: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0) / items.length;
-}

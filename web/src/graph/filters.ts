@@ -91,8 +91,15 @@ export function applyFilters(graph: LoadedGraph, filters: Filters): VisibleGraph
   };
 }
 
+const PLAIN_TYPES: Partial<Record<GraphRelation["type"], EdgeType>> = {
+  foreign_key: "foreign_key",
+  reads: "source",
+  calls: "relation",
+};
+
+/** Its type where no root gives it a direction. */
 const plainTypeOf = (relation: GraphRelation): EdgeType =>
-  isFlow(relation) ? "target" : relation.type === "foreign_key" ? "foreign_key" : "relation";
+  PLAIN_TYPES[relation.type] ?? (isFlow(relation) ? "target" : "relation");
 
 /** Only the root and the objects that are lit. */
 export function isolate(graph: VisibleGraph, lit: Highlight): VisibleGraph {

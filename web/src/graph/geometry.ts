@@ -24,18 +24,20 @@ export function pointAt([a, b, c, d]: Curve, t: number): Point {
   return { x: blend("x"), y: blend("y") };
 }
 
-export function boundsOf(points: Iterable<Point>): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y } of points) {
+/** Of points, or of boxes. */
+export function boundsOf(things: readonly (Point & Partial<Box>)[]): Box {
+  let left = Infinity;
+  let top = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
+  for (const { x, y, width = 0, height = 0 } of things) {
     left = Math.min(left, x);
     top = Math.min(top, y);
-    right = Math.max(right, x);
-    bottom = Math.max(bottom, y);
+    right = Math.max(right, x + width);
+    bottom = Math.max(bottom, y + height);
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
-
-export const corners = (box: Box): Point[] => [box, { x: box.x + box.width, y: box.y + box.height }];
 
 export const overlaps = (a: Box, b: Box): boolean =>
   a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;

@@ -33,20 +33,24 @@ export interface Tracer {
   toRoot(column: Id): Highlight;
 }
 
-/** Indexes a graph once, so that hovering costs only as much as the path that it lights. */
+/** Indexes a graph on first use, so that hovering costs only as much as the path that it lights. */
 export function tracerFor(graph: VisibleGraph): Tracer {
   const relations = graph.links.map((link) => link.relation);
-  const into = groupBy(relations, (relation) => relation.target_column_id);
-  const outOf = groupBy(relations, (relation) => relation.source_column_id);
-  const at = (index: typeof into, column: Id | null) => (column === null ? [] : (index.get(column) ?? []));
-  const follow = (starts: GraphRelation[], index: typeof into, far: `${"source" | "target"}_column_id`) => {
-    const onward = (column: Id | null) => at(index, column).filter(isFlow);
+  type End = `${"source" | "target"}_column_id`;
+  const indexes: Partial<Record<End, Map<Id | null, GraphRelation[]>>> = {};
+  const [into, outOf] = ["target_column_id", "source_column_id"] as const;
+  const at = (end: End, column: Id | null) => {
+    indexes[end] ??= groupBy(relations, (relation) => relation[end]);
+    return column === null ? [] : (indexes[end].get(column) ?? []);
+  };
+  const follow = (starts: GraphRelation[], near: End, far: End) => {
+    const onward = (column: Id | null) => at(near, column).filter(isFlow);
     const beyond = (flows: GraphRelation[]) => flows.map((flow) => flow[far]);
     const columns = reach(beyond(starts.filter(isFlow)), (column) => beyond(onward(column)));
     return new Set([...starts, ...[...columns].flatMap(onward)]);
   };
-  const upward = (starts: GraphRelation[]) => follow(starts, into, "source_column_id");
-  const downward = (starts: GraphRelation[]) => follow(starts, outOf, "target_column_id");
+  const upward = (starts: GraphRelation[]) => follow(starts, into, outOf);
+  const downward = (starts: GraphRelation[]) => follow(starts, outOf, into);
   const atRoot = (end: `${"source" | "target"}_object_id`) =>
     relations.filter((relation) => isFlow(relation) && relation[end] === graph.root);
 

@@ -1,5 +1,6 @@
 /** Draws a scene's edges, and the cards that have no DOM element, on a canvas. */
 import { type Camera, DETAIL_ZOOM, type Size, windowOf } from "./camera";
+import { groupBy } from "./collections";
 import { overlaps } from "./geometry";
 import type { Highlight } from "./highlight";
 import type { Key } from "./layout/types";
@@ -23,6 +24,8 @@ export interface Frame {
 const FADED = 0.16;
 /** Past this many edges in view, they are hairlines: anything thicker strokes several times slower. */
 const CROWD = 400;
+const THRONG = 2000;
+const CURVE_ZOOM = 0.1;
 const LABEL_ZOOM = 0.2;
 /** The largest at which two lines fit a card's header. */
 const FAR_FONT = 25;
@@ -34,7 +37,8 @@ export const edgesAtZoom = (scene: Scene, k: number): Edge[] =>
 export const isLit = (edge: Edge, highlight: Highlight | null): boolean =>
   highlight !== null && edge.relations.some((relation) => highlight.relations.has(relation.id));
 
-export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
+/** Returns whether the picture is so crowded that drawing it takes longer than a frame should. */
+export function paint(context: CanvasRenderingContext2D, frame: Frame): boolean {
   const { camera, pixelRatio, palette, highlight } = frame;
   const scale = camera.k * pixelRatio;
   context.resetTransform();
@@ -43,15 +47,17 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
 
   const view = windowOf(camera, frame.size);
   const edges = edgesAtZoom(frame.scene, camera.k).filter((edge) => overlaps(edge.bounds, view));
-  const lit = new Set(edges.filter((edge) => isLit(edge, highlight)));
+  const lit = edges.filter((edge) => isLit(edge, highlight));
   const widthFor = (count: number, pixels: number) => (count > CROWD ? 1 / scale : pixels / camera.k);
   const detailed = camera.k >= LABEL_ZOOM;
 
   // Faded edges are opaque and washed out together, so that a shared trunk is no darker than one edge.
   context.lineWidth = widthFor(edges.length, 1.25);
-  for (const edge of edges) {
-    if (!lit.has(edge)) strokeEdge(context, edge, colourOf(edge, palette), detailed);
-  }
+  const stroke = (some: Edge[], colour: string) => {
+    context.strokeStyle = context.fillStyle = colour;
+    for (const edge of some) (camera.k >= CURVE_ZOOM ? strokeEdge : strokeFarEdge)(context, edge);
+  };
+  for (const [colour, some] of groupBy(edges, (edge) => colourOf(edge, palette))) stroke(some, colour);
   if (highlight) {
     context.save();
     context.globalCompositeOperation = "destination-out";
@@ -59,40 +65,41 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
     context.fillRect(view.x, view.y, view.width, view.height);
     context.restore();
   }
-  context.lineWidth = widthFor(lit.size, 1.75);
-  for (const edge of lit) strokeEdge(context, edge, palette.lit, detailed);
+  context.lineWidth = widthFor(lit.length, 1.75);
+  stroke(lit, palette.lit);
   if (frame.hovered) {
     context.lineWidth = 3 / camera.k;
-    strokeEdge(context, frame.hovered, palette.lit, detailed);
+    stroke([frame.hovered], palette.lit);
   }
 
   context.setLineDash([]);
   context.lineWidth = 1 / scale;
   context.font = `600 ${Math.min(FAR_FONT, 10.5 / camera.k)}px ${palette.font}`;
   context.textBaseline = "middle";
-  for (const card of frame.scene.cards.values()) {
-    if (!frame.skip.has(card.key) && overlaps(card, view)) paintCard(context, card, frame, detailed);
-  }
+  const cards = [...frame.scene.cards.values()].filter(
+    (card) => !frame.skip.has(card.key) && overlaps(card, view),
+  );
+  if (detailed) for (const card of cards) paintCard(context, card, frame);
+  else paintFarCards(context, cards, frame);
   context.globalAlpha = 1;
+  return edges.length > THRONG;
 }
 
-function strokeEdge(context: CanvasRenderingContext2D, edge: Edge, colour: string, detailed: boolean): void {
+function strokeEdge(context: CanvasRenderingContext2D, edge: Edge): void {
   const [first] = edge.curves;
   const last = edge.curves.at(-1);
   if (!first || !last) return;
-  context.strokeStyle = colour;
-  if (detailed) context.setLineDash(DASHES[edge.line]);
+  context.setLineDash(DASHES[edge.line]);
   context.beginPath();
   context.moveTo(first[0].x, first[0].y);
   for (const [, leave, arrive, to] of edge.curves) {
     context.bezierCurveTo(leave.x, leave.y, arrive.x, arrive.y, to.x, to.y);
   }
   context.stroke();
-  if (!edge.arrow || !detailed) return;
+  if (!edge.arrow) return;
 
   const [, , arrive, tip] = last;
   const base = tip.x - 8 * Math.sign(tip.x - arrive.x);
-  context.fillStyle = colour;
   context.beginPath();
   context.moveTo(tip.x, tip.y);
   context.lineTo(base, tip.y - 4);
@@ -100,23 +107,44 @@ function strokeEdge(context: CanvasRenderingContext2D, edge: Edge, colour: strin
   context.fill();
 }
 
-function paintCard(context: CanvasRenderingContext2D, card: Card, frame: Frame, detailed: boolean): void {
+/** From far out, the gap between layers is a few pixels wide, and a curve across it looks like a line. */
+function strokeFarEdge(context: CanvasRenderingContext2D, { curves }: Edge): void {
+  context.beginPath();
+  for (const curve of curves) {
+    context.lineTo(curve[0].x, curve[0].y);
+    if (curve[0].x === curve[3].x) context.lineTo(curve[1].x, (curve[0].y + curve[3].y) / 2);
+    context.lineTo(curve[3].x, curve[3].y);
+  }
+  context.stroke();
+}
+
+const accentOf = (card: Card, { palette, highlight }: Frame): string | null =>
+  highlight?.assets.has(card.object.id) || card.side === "root"
+    ? palette.lit
+    : isDoubtful(card.object)
+      ? palette.doubt
+      : null;
+
+/** A colour at a time: changing it costs more than filling a box. */
+function paintFarCards(context: CanvasRenderingContext2D, cards: Card[], frame: Frame): void {
+  const { palette, highlight } = frame;
+  const colourOfCard = (card: Card) =>
+    accentOf(card, frame) ?? palette[card.twin === null ? tintOf(card.object.kind) : "border"];
+  for (const [colour, some] of groupBy(cards, colourOfCard)) {
+    context.fillStyle = colour;
+    context.globalAlpha = colour === palette.lit ? 1 : highlight ? 0.25 : 0.7;
+    for (const card of some) context.fillRect(card.x, card.y, card.width, card.height);
+  }
+}
+
+function paintCard(context: CanvasRenderingContext2D, card: Card, frame: Frame): void {
   const { palette, highlight } = frame;
   const lit = highlight?.assets.has(card.object.id);
   const { object, x, y, width, height } = card;
-  const accent = lit || card.side === "root" ? palette.lit : isDoubtful(object) ? palette.doubt : null;
-  const tint = palette[tintOf(object.kind)];
-  const alpha = highlight && !lit ? 0.4 : 1;
-  if (!detailed) {
-    context.globalAlpha = accent ? alpha : alpha * (card.twin === null ? 0.7 : 0.3);
-    context.fillStyle = accent ?? tint;
-    context.fillRect(x, y, width, height);
-    return;
-  }
   const head = Math.min(height, HEADER_HEIGHT);
-  context.globalAlpha = alpha;
+  context.globalAlpha = highlight && !lit ? 0.4 : 1;
   context.fillStyle = palette.surface;
-  context.strokeStyle = accent ?? palette.border;
+  context.strokeStyle = accentOf(card, frame) ?? palette.border;
   context.setLineDash(card.twin === null ? [] : [10, 8]);
   context.beginPath();
   context.roundRect(x, y, width, height, 10);
@@ -129,7 +157,7 @@ function paintCard(context: CanvasRenderingContext2D, card: Card, frame: Frame, 
     const middle = y + head / 2 + 1 + (index - (lines.length - 1) / 2) * (FAR_FONT - 2);
     context.fillText(shortened(context, line, room), x + 26, middle);
   });
-  context.fillStyle = tint;
+  context.fillStyle = palette[tintOf(object.kind)];
   context.beginPath();
   context.roundRect(x + 10, y + head * 0.24, 7, head * 0.52, 4);
   context.fill();

@@ -118,7 +118,7 @@ describe("the camera", () => {
 
   test("opens a large graph on its root, at a readable zoom, with few DOM cards", () => {
     const camera = opening(scene, SCREEN);
-    expect(camera.k).toBeGreaterThan(0.8);
+    expect(camera.k).toBeGreaterThan(0.7);
     expect(overlaps(windowOf(camera, SCREEN), around(scene.root, 0))).toBe(true);
     expect(cardsInView(scene, camera, SCREEN)).toContain(scene.root);
     expect(cardsInView(scene, camera, SCREEN).length).toBeLessThan(25);

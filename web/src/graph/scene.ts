@@ -2,7 +2,7 @@
 import type { GraphRelation } from "../api/types";
 import { type CardContent, cardContent, type Disclosure, TILE } from "./cards";
 import { required } from "./collections";
-import { boundsOf, bracket, type Curve, corners, curvesThrough } from "./geometry";
+import { boundsOf, bracket, type Curve, curvesThrough } from "./geometry";
 import { place } from "./layout/placing";
 import type { Box, Key, Layout, Plan, Point, Wire } from "./layout/types";
 import { CARD_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from "./metrics";
@@ -59,19 +59,30 @@ export function buildScene(
   traced: ReadonlySet<Id> = new Set(),
 ): Scene {
   const contents = new Map<Key, CardContent>();
-  for (const [key, { node, twin }] of stands) {
+  stands.forEach(({ node, twin }, key) => {
     contents.set(key, twin === null ? cardContent(required(graph.objects, node).object, disclosure) : TILE);
-  }
+  });
   const layout = place(arrangement, (key) => required(contents, key).height);
   const withInternal = new Set(wires.filter(({ link }) => isInternal(link.relation)).map(({ from }) => from));
 
   const cards = new Map<Key, Card>();
   const ports = new Map<Key, Ports>();
-  for (const [key, { node, side, twin }] of stands) {
+  stands.forEach(({ node, side, twin }, key) => {
     const { object, beginning } = required(graph.objects, node);
-    const card = {
-      ...required(contents, key),
-      ...required(layout.boxes, key),
+    const { x, y, width, height } = required(layout.boxes, key);
+    const { expanded, hasBadges, hasFind, rows, omitted, rowsTop } = required(contents, key);
+    // Spelled out: spreading two objects into thousands of cards is several times slower.
+    const card: Card = {
+      x,
+      y,
+      width,
+      height,
+      expanded,
+      hasBadges,
+      hasFind,
+      rows,
+      omitted,
+      rowsTop,
       object,
       beginning: twin === null ? beginning : null,
       key,
@@ -81,7 +92,7 @@ export function buildScene(
     };
     cards.set(key, card);
     ports.set(key, portsOf(card));
-  }
+  });
 
   const header: PortOf = (_relation, key) => required(ports, key).header;
   const row: PortOf = (relation, key, column) => {
@@ -90,7 +101,7 @@ export function buildScene(
     return (shows && rows?.get(column)) || header;
   };
   const overview = connect(wires, header, layout);
-  const bounds = boundsOf([...cards.values(), ...overview.map((edge) => edge.bounds)].flatMap(corners));
+  const bounds = boundsOf([...cards.values(), ...overview.map((edge) => edge.bounds)]);
   let edges = [...ports.values()].some(({ rows }) => rows) ? undefined : overview;
   return {
     root: graph.root === null ? null : required(cards, graph.root),
@@ -141,9 +152,15 @@ function connect(wires: Wire[], portOf: PortOf, layout: Layout): Edge[] {
     if (group) group.push(link);
     else leaving.set(to, [link]);
   }
-  return [...groups].flatMap(([from, leaving]) =>
-    [...leaving].map(([to, links]) => edgeOf(from, to, links, layout)),
-  );
+  // Drawn in this order, a flow covers a key or a join that shares its lanes.
+  const [beneath, above]: [Edge[], Edge[]] = [[], []];
+  groups.forEach((leaving, from) => {
+    leaving.forEach((links, to) => {
+      const edge = edgeOf(from, to, links, layout);
+      (edge.line === "dashed" ? beneath : above).push(edge);
+    });
+  });
+  return beneath.concat(above);
 }
 
 const isHeader = (port: Port): boolean => port.id === port.card.object.id;
@@ -151,8 +168,8 @@ const isHeader = (port: Port): boolean => port.id === port.card.object.id;
 function edgeOf(from: Port, to: Port, links: Link[], layout: Layout): Edge {
   const internal = from.card === to.card;
   const relations = links.map((link) => link.relation);
-  const curves =
-    from.card.x === to.card.x ? bracket(rightOf(from), rightOf(to)) : curvesThrough(route(from, to, layout));
+  const points = from.card.x === to.card.x ? null : route(from, to, layout);
+  const curves = points ? curvesThrough(points) : bracket(rightOf(from), rightOf(to));
   return {
     source: from.id,
     target: to.id,
@@ -164,12 +181,12 @@ function edgeOf(from: Port, to: Port, links: Link[], layout: Layout): Edge {
     arrow: relations.some((relation) => relation.type !== "related"),
     internal,
     curves,
-    bounds: boundsOf(curves.flat()),
+    bounds: boundsOf(points ?? curves.flat()),
   };
 }
 
 function lineOf(relations: GraphRelation[]): Edge["line"] {
-  const flows = relations.filter(isFlow);
+  const flows = relations.filter((relation) => isFlow(relation) && relation.type !== "calls");
   if (flows.length === 0) return "dashed";
   return flows.some((relation) => relation.effect === "direct") ? "solid" : "dotted";
 }
@@ -179,7 +196,9 @@ const rightOf = (port: Port): Point => ({ x: port.card.x + port.card.width, y: p
 /** An edge that points back leaves on the left and arrives on the right, so it too stays between cards. */
 function route(from: Port, to: Port, layout: Layout): Point[] {
   if (from.card.x > to.card.x) return route(to, from, layout).reverse();
-  const lanes = layout.lanes(from.card.key, to.card.key);
-  const along = lanes.flatMap((lane) => [lane, { x: lane.x + CARD_WIDTH, y: lane.y }]);
-  return [rightOf(from), ...along, { x: to.card.x, y: to.y }];
+  const points = [rightOf(from)];
+  for (const lane of layout.lanes(from.card.key, to.card.key))
+    points.push(lane, { x: lane.x + CARD_WIDTH, y: lane.y });
+  points.push({ x: to.card.x, y: to.y });
+  return points;
 }

@@ -16,7 +16,7 @@ export function Usages({ usages }: { usages: Evidence["usages"] }) {
               {[...deeds].join(", ")}
               <span className="location">{fileAndLine(file, line)}</span>
             </figcaption>
-            {sql && <Sql text={sql} firstLine={1} />}
+            {sql && <Sql text={sql} firstLine={line ?? 1} />}
           </figure>
         );
       })}

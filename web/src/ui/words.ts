@@ -9,6 +9,10 @@ export const spaced = (word: string): string => word.replaceAll("_", " ");
 export const placeOf = (object: Pick<GraphObject, "connection" | "database" | "schema">): string =>
   [object.connection, object.database, object.schema].filter(Boolean).join(" › ");
 
+/** For a card, which has room for two parts. */
+export const shortPlaceOf = ({ connection, database, schema }: Parameters<typeof placeOf>[0]): string =>
+  placeOf({ connection, database: schema ? "" : database, schema });
+
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** A tool may give any text as a time; what is not one is shown as given. */

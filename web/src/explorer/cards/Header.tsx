@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { HEADER_HEIGHT } from "../../graph/metrics";
 import { ColumnIcon, KindIcon } from "../../ui/icons";
-import { counted, placeOf } from "../../ui/words";
+import { counted, placeOf, shortPlaceOf } from "../../ui/words";
 import type { CardProps } from "./actions";
 import { AllColumnsButton, MenuButton, QueriesButton } from "./buttons";
 
@@ -63,7 +63,9 @@ export function Header({ card, actions }: Pick<CardProps, "card" | "actions">) {
             {[is.owner.schema, is.owner.name].filter(Boolean).join(".")}
           </Link>
         ) : (
-          <span className="card-place clip">{placeOf(object)}</span>
+          <span className="card-place clip" title={placeOf(object)}>
+            {shortPlaceOf(object)}
+          </span>
         )}
         <span className="card-buttons">
           <QueriesButton id={id} name={name} actions={actions} />

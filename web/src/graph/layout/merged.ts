@@ -1,14 +1,9 @@
 /** The merged layout draws each node once: layers, lanes for long edges, and barycentre sweeps. */
-import { mean, required } from "../collections";
+import { required } from "../collections";
 import { type Id, isFlow, isInternal, type VisibleGraph } from "../model";
 import { type Arc, assignLayers } from "./layers";
 import { besideRoot, byName, keysFirst } from "./order";
-import type { Arrangement, Plan, Slot } from "./types";
-
-interface SidedSlot extends Slot {
-  left: Slot[];
-  right: Slot[];
-}
+import { type Arrangement, join, LARGE, type Plan, type Slot, type Stand, slotAt } from "./types";
 
 const ORDER_SWEEPS = 4;
 /** Lanes grow as nodes times layers. Past this many, the longest edges pass beneath the cards instead. */
@@ -16,27 +11,31 @@ const MOST_LANES = 30_000;
 
 export function planMerged(graph: VisibleGraph): Plan {
   const { root } = graph;
-  const ids = byName(graph).sort((a, b) => Number(b === root) - Number(a === root));
+  const others = byName(graph).filter((id) => id !== root);
+  const stands = new Map<Id, Stand>();
+  graph.objects.forEach(({ side }, node) => {
+    stands.set(node, { node, side, twin: null });
+  });
   return {
-    stands: new Map([...graph.objects].map(([node, { side }]) => [node, { node, side, twin: null }])),
+    stands,
     wires: graph.links.map((link) => ({
       link,
       from: link.relation.source_object_id,
       to: link.relation.target_object_id,
     })),
-    arrangement: arrange(ids, arcsOf(graph), root),
+    arrangement: arrange(root === null ? others : [root, ...others], arcsOf(graph), root),
   };
 }
 
 /** The arcs that decide layers, and the other pairs of nodes that have an edge between them. */
 function arcsOf(graph: VisibleGraph): { layering: Arc[]; others: Arc[] } {
   const [layering, others]: [Arc[], Arc[]] = [[], []];
-  const targets = new Map([...graph.objects.keys()].map((id) => [id, new Set<Id>()]));
+  const targets = new Map<Id, Set<Id>>();
   const linked = new Set<Id>();
-  const joined = (source: Id, target: Id) => required(targets, source).has(target);
+  const joined = (source: Id, target: Id) => targets.get(source)?.has(target);
   const add = (source: Id, target: Id, arcs = layering) => {
     if (joined(source, target)) return;
-    required(targets, source).add(target);
+    targets.set(source, (targets.get(source) ?? new Set<Id>()).add(target));
     linked.add(source).add(target);
     arcs.push({ source, target });
   };
@@ -62,34 +61,34 @@ function arrange(
   { layering, others }: ReturnType<typeof arcsOf>,
   root: Id | null,
 ): Arrangement {
-  const linked = new Set([root, ...layering.flatMap((arc) => [arc.source, arc.target])]);
+  const linked = new Set([root]);
+  for (const arc of layering) linked.add(arc.source).add(arc.target);
   const placed = ids.filter((id) => linked.has(id));
   const layerOf = assignLayers(placed, layering, root);
   const count = [...layerOf.values()].reduce((most, layer) => Math.max(most, layer + 1), 0);
-  const layers: SidedSlot[][] = Array.from({ length: count }, () => []);
-  const addSlot = (node: Id | null, layer: number): SidedSlot => {
-    const slot = { node, layer, order: layers[layer]?.length ?? 0, neighbours: [], left: [], right: [] };
+  const layers: Slot[][] = Array.from({ length: count }, () => []);
+  const addSlot = (node: Id | null, layer: number): Slot => {
+    const slot = slotAt(node, layer, layers[layer]?.length ?? 0);
     layers[layer]?.push(slot);
     return slot;
   };
-  const join = (left: SidedSlot, right: SidedSlot) => {
-    left.right.push(right);
-    left.neighbours.push(right);
-    right.left.push(left);
-    right.neighbours.push(left);
-  };
 
   const nodes = new Map(placed.map((id) => [id, addSlot(id, required(layerOf, id))]));
-  const trunks = new Map<Id, SidedSlot[]>(placed.map((id) => [id, []]));
-  const spans = [...layering, ...others].map(({ source, target }) => {
-    const [left, right] =
-      required(layerOf, source) < required(layerOf, target) ? [source, target] : [target, source];
-    const [from, to] = [required(nodes, left), required(nodes, right)];
-    return { from, to, trunk: required(trunks, left), crossed: to.layer - from.layer - 1 };
-  });
+  const long: { from: Slot; to: Slot; crossed: number }[] = [];
+  for (const { source, target } of layering.concat(others)) {
+    const one = required(nodes, source);
+    const other = required(nodes, target);
+    const from = one.layer < other.layer ? one : other;
+    const to = from === one ? other : one;
+    const crossed = to.layer - from.layer - 1;
+    if (crossed === 0) join(from, to);
+    else if (crossed > 0) long.push({ from, to, crossed });
+  }
+  const trunks = new Map<Slot, Slot[]>();
   let lanes = 0;
-  for (const { from, to, trunk, crossed } of spans.sort((a, b) => a.crossed - b.crossed)) {
-    if (from.layer === to.layer) continue;
+  for (const { from, to, crossed } of long.sort((a, b) => a.crossed - b.crossed)) {
+    const trunk = trunks.get(from) ?? [];
+    trunks.set(from, trunk);
     lanes += Math.max(0, crossed - trunk.length);
     while (lanes <= MOST_LANES && trunk.length < crossed) {
       const lane = addSlot(null, from.layer + trunk.length + 1);
@@ -99,7 +98,7 @@ function arrange(
     join(trunk[crossed - 1] ?? from, to);
   }
 
-  for (let sweep = 0; sweep < ORDER_SWEEPS; sweep++) {
+  for (let sweep = 0; sweep < (nodes.size > LARGE ? 1 : ORDER_SWEEPS); sweep++) {
     for (const layer of layers.toReversed()) sortByNeighbours(layer, "right");
     for (const layer of layers) sortByNeighbours(layer, "left");
   }
@@ -107,14 +106,22 @@ function arrange(
 }
 
 /** Slots with no neighbour on that side keep their places; the others are sorted among themselves. */
-function sortByNeighbours(layer: SidedSlot[], side: "left" | "right"): void {
-  const movable = layer.filter((slot) => slot[side].length > 0);
-  const places = movable.map((slot) => slot.order);
-  movable
-    .map((slot) => ({ slot, centre: mean(slot[side], (neighbour) => neighbour.order) }))
-    .sort((a, b) => a.centre - b.centre)
-    .forEach(({ slot }, index) => {
-      slot.order = places[index] ?? 0;
-      layer[slot.order] = slot;
-    });
+function sortByNeighbours(layer: Slot[], side: "left" | "right"): void {
+  const movable: Slot[] = [];
+  const places: number[] = [];
+  for (const slot of layer) {
+    const neighbours = side === "left" ? slot.left : slot.right;
+    if (neighbours.length === 0) continue;
+    let sum = 0;
+    for (const neighbour of neighbours) sum += neighbour.order;
+    slot.centre = sum / neighbours.length;
+    movable.push(slot);
+    places.push(slot.order);
+  }
+  movable.sort(byCentre).forEach((slot, index) => {
+    slot.order = places[index] ?? 0;
+    layer[slot.order] = slot;
+  });
 }
+
+const byCentre = (a: Slot, b: Slot) => a.centre - b.centre;

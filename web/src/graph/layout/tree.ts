@@ -14,7 +14,7 @@ import {
   type VisibleGraph,
 } from "../model";
 import { besideRoot, byName, keysFirst } from "./order";
-import type { Key, Plan, Slot, Stand, Wire } from "./types";
+import { join, type Key, type Plan, type Slot, type Stand, slotAt, type Wire } from "./types";
 
 class Tree {
   readonly stands = new Map<Key, Stand>();
@@ -30,7 +30,7 @@ class Tree {
   ) {
     this.rank = new Map(byName(graph).map((id, index) => [id, index]));
     this.stands.set(root, { node: root, side: "root", twin: null });
-    this.slots.set(root, { node: root, layer: 0, order: 0, neighbours: [] });
+    this.slots.set(root, slotAt(root, 0, 0));
   }
 
   grow(direction: Direction): void {
@@ -75,8 +75,9 @@ class Tree {
   private add(node: Id, side: Side, twin: Key | null, parent: Key, onRight: boolean): Key {
     const key = this.stands.has(node) ? -this.stands.size : node;
     const from = required(this.slots, parent);
-    const slot = { node: key, layer: from.layer + (onRight ? 1 : -1), order: 0, neighbours: [from] };
-    from.neighbours.push(slot);
+    const slot = slotAt(key, from.layer + (onRight ? 1 : -1), 0);
+    if (onRight) join(from, slot);
+    else join(slot, from);
     this.stands.set(key, { node, side, twin });
     this.slots.set(key, slot);
     if (parent === this.root) this.besideRoot.set(node, key);

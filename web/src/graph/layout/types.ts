@@ -18,19 +18,25 @@ export interface Wire {
   to: Key;
 }
 
+/** Past this many cards, few are ever seen together, and further sweeps cost more than they show. */
+export const LARGE = 2000;
+
 /** A place in a layer: a card, or a lane that long edges pass along. */
 export interface Slot {
   node: Key | null;
   layer: number;
   order: number;
-  neighbours: Slot[];
+  left: Slot[];
+  right: Slot[];
+  /** Working space for ordering and placing: where it is, or would like to be. */
+  centre: number;
 }
 
 export interface Arrangement {
   layers: Slot[][];
   nodes: Map<Key, Slot>;
   /** All long edges that leave a card share its lanes, which keeps a hub to one trunk. */
-  trunks: Map<Key, Slot[]>;
+  trunks: Map<Slot, Slot[]>;
   /** Cards with no edges. */
   loose: Key[];
 }
@@ -57,4 +63,18 @@ export interface Layout {
   boxes: Map<Key, Box>;
   /** The left end of each lane that an edge between two nodes passes along, from left to right. */
   lanes(left: Key, right: Key): Point[];
+}
+
+export const slotAt = (node: Key | null, layer: number, order: number): Slot => ({
+  node,
+  layer,
+  order,
+  left: [],
+  right: [],
+  centre: 0,
+});
+
+export function join(left: Slot, right: Slot): void {
+  left.right.push(right);
+  right.left.push(left);
 }

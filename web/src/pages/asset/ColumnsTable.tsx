@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Columns3 } from "lucide-react";
+import { Columns3, KeyRound } from "lucide-react";
 import { useState } from "react";
 import { columnsQuery } from "../../api/assets";
 import type { AssetDetails, ColumnDetails } from "../../api/types";
@@ -37,11 +37,11 @@ export function ColumnsTable({ asset }: { asset: AssetDetails }) {
               <table className="data-table" data-roomy aria-label="Columns">
                 <thead>
                   <tr>
-                    <th style={{ width: "27%" }}>Name</th>
-                    <th style={{ width: "13%" }}>Type</th>
-                    <th>Comes from</th>
+                    <th style={{ width: "24%" }}>Name</th>
+                    <th style={{ width: "11%" }}>Type</th>
+                    <th style={{ width: "20%" }}>Comes from</th>
                     <th>Feeds</th>
-                    <th>Keys and joins</th>
+                    <th style={{ width: "18%" }}>Keys and joins</th>
                   </tr>
                 </thead>
                 <tbody>
@@ -105,6 +105,10 @@ function RelationLink({ relation }: { relation: ColumnDetails["relations"][numbe
       title={`${endName(other)} (${spaced(type === "derived_from" ? (subtype ?? effect) : type)}): show its origin queries`}
       onClick={() => patch({ relation: id })}
     >
+      {type === "foreign_key" && (
+        <KeyRound size={10} color="var(--rose)" role="img" aria-label="foreign key" />
+      )}
+      {!other.column && subtype && <i className="muted">{spaced(subtype)} </i>}
       {other.column && <span className="muted">{other.object.split(".").at(-1)}.</span>}
       {other.name}
     </button>

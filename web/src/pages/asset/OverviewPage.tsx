@@ -12,7 +12,7 @@ export function OverviewPage({ asset }: { asset: AssetDetails }) {
     <div className="overview">
       <div>
         <About asset={asset} />
-        <section className="sheet overview-block">
+        <section className="sheet overview-block overview-lineage">
           <h2>Lineage, one step away</h2>
           {PROCESS_KINDS.includes(asset.kind) && asset.has_lineage ? (
             <Link {...lineageOf(asset.id)} className="text-link">
