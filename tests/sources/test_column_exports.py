@@ -61,3 +61,11 @@ def test_a_bad_row_is_reported_and_an_empty_export_refused(sqlite_store, tmp_pat
     with pytest.raises(HeadwaterError, match="lists no columns"):
         headwater.scan(sqlite_store, path)
     assert sorted(assets(sqlite_store)) == ["d.s.t", "d.s.t.a", "d.s.t.b"]
+
+
+def test_an_export_may_be_json(sqlite_store, tmp_path):
+    (path := tmp_path / "columns.json").write_text(
+        '[{"table_schema": "s", "table_name": "t", "column_name": "a", "ordinal_position": 1}]'
+    )
+    headwater.scan(sqlite_store, path)
+    assert sorted(assets(sqlite_store)) == ["s.t", "s.t.a"]

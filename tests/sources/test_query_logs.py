@@ -161,6 +161,13 @@ def test_a_query_is_resolved_again_when_columns_arrive(sqlite_store, tmp_path):
     assert flows(sqlite_store) == {"a.x > b.y"}
 
 
+def test_text_that_is_no_sql_is_a_problem(sqlite_store, tmp_path):
+    summary = headwater.scan(
+        sqlite_store, csvlog(tmp_path / "log.csv", "RT INTO b SELECT 1", "VACUUM b", ";")
+    )
+    assert [one["code"] for one in summary["problems"]] == ["parse-error"]
+
+
 def test_a_bad_row_is_reported_without_its_text(sqlite_store, tmp_path):
     log = csvlog(tmp_path / "log.csv", "SELECT 1")
     log.write_text(log.read_text() + "private,row\n")

@@ -1,15 +1,14 @@
 """An export of information_schema.columns, for a warehouse that Headwater does not connect to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from headwater.model import KIND_ASSUMED, Findings, Kind, Method, Problem, ProblemCode, Rank, Reading
-from headwater.sources import Harvest, Request, files
+from headwater.sources import Harvest, Request, files, records
 from headwater.sources.databases.catalog import Catalog
-from headwater.sources.saved_tables import SavedTable, cell, find_table, peek
 
 _SYSTEM_SCHEMAS = frozenset({"information_schema", "pg_catalog", "pg_internal", "performance_schema", "sys"})
 _PROBLEMS_LISTED = 100
@@ -24,6 +23,7 @@ class _Entry(NamedTuple):
     data_type: str
     comment: str
     table_type: str
+    deleted: str  # Snowflake's ACCOUNT_USAGE keeps dropped columns
 
 
 _HEADINGS = (
@@ -35,11 +35,12 @@ _HEADINGS = (
     ("full_data_type", "column_type", "data_type"),
     ("comment", "column_comment", "remarks", "description"),
     ("table_type",),
+    ("deleted",),
 )
 
 
 def accepts(target: str) -> bool:
-    return peek(target, _is_header)
+    return records.has(target, _is_header)
 
 
 def harvest(targets: Sequence[str], request: Request) -> Harvest:
@@ -57,12 +58,16 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
     return result
 
 
-def _is_header(keys: list[str]) -> bool:
-    return {"table_name", "column_name"} <= set(keys) and not {*_HEADINGS[4], *_HEADINGS[5]}.isdisjoint(keys)
+def _names_columns(keys: Collection[str]) -> bool:
+    return "table_name" in keys and "column_name" in keys
+
+
+def _is_header(keys: Collection[str]) -> bool:
+    return _names_columns(keys) and not {*_HEADINGS[4], *_HEADINGS[5]}.isdisjoint(keys)
 
 
 def _read(path: Path, blank: Reading) -> Reading:
-    table = find_table(path, lambda keys: {"table_name", "column_name"} <= set(keys))
+    table = records.find(path, _names_columns)
     if table is None:
         raise files.UnreadableFileError(path, "no row has the headings table_name and column_name")
     entries, problems = _entries(table)
@@ -83,17 +88,17 @@ def _read(path: Path, blank: Reading) -> Reading:
     return replace(blank, dialect=dialect, findings=Findings(declarations=catalog.tables, problems=problems))
 
 
-def _entries(table: SavedTable) -> tuple[list[_Entry], list[Problem]]:
-    places = [table.place(*keys) for keys in _HEADINGS]
-    deleted = table.place("deleted")  # Snowflake's ACCOUNT_USAGE keeps dropped columns
+def _entries(table: records.Records) -> tuple[list[_Entry], list[Problem]]:
     entries, problems = [], []
-    for line, cells in table.rows():
-        entry = _Entry._make(_known(cell(cells, place)) for place in places)
-        if not (entry.table and entry.column) or any(map(str.strip, cells[len(table.header) :])):
-            message = "This row does not give a table and a column under their headings, so it was skipped."
+    for line, cells in table.read(_HEADINGS):
+        entry = cells and _Entry._make(_known(one.strip()) for one in cells)
+        if not (isinstance(entry, _Entry) and entry.table and entry.column):
+            message = "This row is damaged, or does not give a table and a column, so it was skipped."
             problems.append(Problem(ProblemCode.PARSE_ERROR, message, line))
         elif not (
-            cells == table.header or entry.schema.lower() in _SYSTEM_SCHEMAS or _known(cell(cells, deleted))
+            entry.deleted
+            or entry.schema.lower() in _SYSTEM_SCHEMAS
+            or _names_columns([entry.table.lower(), entry.column.lower()])
         ):
             entries.append(entry)
     return entries, problems[:_PROBLEMS_LISTED]
@@ -110,7 +115,7 @@ def _position(entry: _Entry) -> float:
         return float("inf")
 
 
-def _likely_dialect(keys: list[str], entries: list[_Entry]) -> str:
+def _likely_dialect(keys: Collection[str], entries: list[_Entry]) -> str:
     """It decides only whether case tells names apart."""
     types = {entry.data_type.partition("(")[0] for entry in entries}
     schemas = {entry.schema for entry in entries}

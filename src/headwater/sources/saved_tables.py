@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from headwater.sources import files, workbooks
+from headwater.sources import workbooks
 from headwater.sources.text import opened_text
 
 # Its first line, from 1, and its cells as written. No cells: its quotes are broken.
@@ -67,19 +67,12 @@ def key_of(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
-def cell(cells: Sequence[str], place: int | None) -> str:
-    return cells[place].strip() if place is not None and place < len(cells) else ""
-
-
 def find_table(path: Path, is_header: Callable[[list[str]], bool]) -> SavedTable | None:
     """The table under the first row, near the top of any sheet, whose keys pass the test."""
-    return next(filter(None, (table_in(grid, is_header) for grid in grids(path))), None)
-
-
-def table_in(grid: Grid, is_header: Callable[[list[str]], bool]) -> SavedTable | None:
-    for line, cells in grid.sample:
-        if is_header([key_of(one[:_LONGEST_HEADING]) for one in cells]):
-            return SavedTable(grid, [one.strip() for one in cells], line)
+    for grid in grids(path):
+        for line, cells in grid.sample:
+            if is_header([key_of(one[:_LONGEST_HEADING]) for one in cells]):
+                return SavedTable(grid, [one.strip() for one in cells], line)
     return None
 
 
@@ -167,15 +160,3 @@ def _under_likely_header(grid: Grid) -> SavedTable:
     if numbers and all(numbers):
         return SavedTable(grid, [], line - 1)
     return SavedTable(grid, [one.strip() for one in cells], line)
-
-
-def may_be_table(target: str) -> bool:
-    return "://" not in target and files.suffix(target) in (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
-
-
-def peek(target: str, is_header: Callable[[list[str]], bool]) -> bool:
-    """Whether a file is such a table. One that cannot be read is not."""
-    try:
-        return may_be_table(target) and find_table(Path(target), is_header) is not None
-    except files.UnreadableFileError:
-        return False

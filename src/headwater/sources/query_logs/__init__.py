@@ -13,7 +13,7 @@ _BRIEFING = Briefing(rank=Rank.EVENT, logged=True)
 
 
 def accepts(target: str) -> bool:
-    return detection.may_be_log(target) and detection.is_log(Path(target))
+    return detection.is_log(target)
 
 
 def harvest(targets: Sequence[str], request: Request) -> Harvest:

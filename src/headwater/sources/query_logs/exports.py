@@ -10,11 +10,10 @@ from itertools import groupby
 
 from headwater.sources.query_logs.clock import Clock
 from headwater.sources.query_logs.log import UNORDERED, Complaints, Entry, Log
-from headwater.sources.query_logs.records import Cells, Records, flattened
+from headwater.sources.records import Cells, Records, flattened
 
-TEXT_KEYS = ("query_text", "statement_text", "query", "querytxt", "sql_text")
 _FIELDS = {
-    "text": TEXT_KEYS,
+    "text": ("query_text", "statement_text", "query", "querytxt", "sql_text"),
     "session": ("session_id", "session_info_session_id", "parent_job_id", "pid"),
     "user": ("user_name", "user_email", "executed_by", "user_id"),
     "time": ("start_time", "creation_time", "starttime", "end_time"),
@@ -52,12 +51,13 @@ def is_header(keys: Collection[str]) -> bool:
     return any(text in keys and not others.isdisjoint(keys) for _, text, others in _SIGNS)
 
 
-def export(records: Records, forced: bool = False) -> Log | None:
-    """`forced`: any table with a column of SQL will do."""
+def has_text(keys: Collection[str]) -> bool:
+    return any(text in keys for text in _FIELDS["text"])
+
+
+def export(records: Records) -> Log:
     keys = records.keys
     found = [(dialect, text) for dialect, text, others in _SIGNS if text in keys and others & keys]
-    if not found and not (forced and keys & {*TEXT_KEYS}):
-        return None
     dialect, text = found[0] if found else (None, "")
     if dialect == "postgres":
         return Log(dialect, partial(_statistics, records))

@@ -75,7 +75,7 @@ class _Reader:
         self._recognisers: dict[str, Recogniser] = {}
 
     def runs(self, file: LogFile, number: int) -> Iterator[Run]:
-        log = log_in(file.path, forced=True)
+        log = log_in(file.path)
         if log is None:
             raise files.UnreadableFileError(
                 file.path, "it is no csvlog or jsonlog, and has no query_text column"

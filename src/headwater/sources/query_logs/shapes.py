@@ -81,6 +81,12 @@ _WRITES = _pattern(
     r"|CREATE (?:\w+ ){0,4}?(?:FUNCTION|PROCEDURE|TRIGGER|RULE|TASK|PIPE|STAGE|STREAM)\b"
     rf"|ALTER {_SORT} .*\b(?:ADD (?!PARTITION\b|IF NOT EXISTS PARTITION\b)\S|RENAME|SWAP|APPEND|AS SELECT)"
 )
+_KNOWN_START = _pattern(
+    r"$|\(|(?:SELECT|WITH|VALUES|TABLE|FROM|INSERT|REPLACE|COPY|CREATE|ALTER|DROP|UNDROP|SHOW|DESC|DESCRIBE"
+    r"|EXPLAIN|SET|UNSET|RESET|USE|GRANT|REVOKE|COMMENT|PREPARE|EXECUTE|DEALLOCATE|DECLARE|FETCH|MOVE|CLOSE"
+    r"|SAVEPOINT|RELEASE|COMMIT|DISCARD|LOCK|LISTEN|UNLISTEN|NOTIFY|ANALY[SZ]E|VACUUM|REFRESH|REINDEX|CLUSTER"
+    r"|CHECKPOINT|OPTIMIZE|PUT|GET|LIST|LS|REMOVE|RM|ASSERT|CANCEL|LOAD|IMPORT)\b"
+)
 _PROCEDURAL = _pattern(
     r"(?:DECLARE|IF|FOR|WHILE|LOOP|BEGIN (?!WORK\b|TRANSACTION\b|ISOLATION\b|READ\b)\w+)\b"
     r"|CREATE (?:\w+ ){0,3}?(?:FUNCTION|PROCEDURE|TASK)\b"
@@ -155,7 +161,7 @@ def _effect(statement: str) -> tuple[Verb, tuple[Name, ...], bool] | None:
     for verb, pattern in ((Verb.DROP, _DROP), (Verb.EMPTY, _EMPTY)):
         if found := pattern.match(statement):
             return verb, _names(found[1]), False
-    if _WRITES.match(statement):
+    if _WRITES.match(statement) or not _KNOWN_START.match(statement):  # the engine reports what is no SQL
         return (
             Verb.WRITE,
             tuple(name for written in _TARGET.findall(statement) for name in _names(written)),

@@ -1,7 +1,8 @@
 """An export's rows by heading, whether it is a saved table, JSON or Parquet."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import count, islice
@@ -11,9 +12,13 @@ from typing import Any
 
 from headwater.sources import files, json_files
 from headwater.sources.json_lines import json_lines
-from headwater.sources.saved_tables import SavedTable, key_of
+from headwater.sources.saved_tables import SavedTable, find_table, key_of
 
 Cells = tuple[int, Sequence[str] | None]  # a line, and None if it is damaged
+HeaderTest = Callable[[Collection[str]], bool]
+
+_SUFFIXES = re.compile(r"\.(?:csv|tsv|txt|log|xlsx|xlsm|jsonl?|ndjson|parquet|\d+)|")
+_JSON_KEY = re.compile(rb'"(\w+)"\s*:')
 _SAMPLED = 20
 _key_of = lru_cache(maxsize=1024)(key_of)
 
@@ -25,7 +30,36 @@ class Records:
     read: Callable[[Sequence[Sequence[str]]], Iterator[Cells]]
 
 
-def of_table(table: SavedTable) -> Records:
+def may_hold(target: str) -> bool:
+    return "://" not in target and _SUFFIXES.fullmatch(files.suffix(target)) is not None
+
+
+def has(target: str, is_header: HeaderTest) -> bool:
+    """Whether a file holds such records. One that cannot be read does not."""
+    if not may_hold(target):
+        return False
+    if first_character(path := Path(target)) == b"[":  # without loading it whole
+        return is_header({key_of(key.decode()) for key in _JSON_KEY.findall(files.head(path))})
+    try:
+        return find(path, is_header) is not None
+    except files.UnreadableFileError:
+        return False
+
+
+def find(path: Path, is_header: HeaderTest) -> Records | None:
+    if (start := first_character(path)) == b"{":
+        found = _of_objects(partial(json_lines, path))
+    elif start == b"[":
+        found = _of_json_array(path)
+    elif files.head(path, 4) == b"PAR1":
+        found = _of_parquet(path)
+    else:
+        table = find_table(path, is_header)
+        return _of_table(table) if table else None
+    return found if is_header(found.keys) else None
+
+
+def _of_table(table: SavedTable) -> Records:
     def read(fields: Sequence[Sequence[str]]) -> Iterator[Cells]:
         places = [table.place(*keys) for keys in fields]
         pick, width = itemgetter(*(-1 if place is None else place for place in places)), len(table.header)
@@ -40,18 +74,14 @@ def of_table(table: SavedTable) -> Records:
     return Records(frozenset(table.keys), read)
 
 
-def of_json_lines(path: Path) -> Records:
-    return _of_objects(partial(json_lines, path))
-
-
-def of_json_array(path: Path) -> Records:
+def _of_json_array(path: Path) -> Records:
     loaded = json_files.load(path)
     return _of_objects(
         lambda: ((n, one if isinstance(one, dict) else None) for n, one in enumerate(loaded, 1))
     )
 
 
-def of_parquet(path: Path) -> Records:
+def _of_parquet(path: Path) -> Records:
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
         from headwater.sources import duck
 
