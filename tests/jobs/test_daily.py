@@ -7,6 +7,7 @@ import pytest
 import headwater
 from headwater.cli import main
 from headwater.ingest.folders import ANYWHERE
+from headwater.jobs.named import run_here
 from headwater.jobs.steps import Step, perform
 from headwater.store.runs import Runs
 from tests.support.findings import asset_ids
@@ -83,3 +84,22 @@ def test_the_server_answers_during_a_run_and_stopping_it_interrupts_the_run(stor
     holding.__exit__(None, None, None)
     assert Runs(store).get(1).status == "interrupted"
     assert "public.shop_new" not in asset_ids(store)
+
+
+def test_reading_unchanged_folders_again_changes_nothing(store, tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "load.sql").write_text(f"INSERT INTO {name} (a) SELECT a FROM t")
+        headwater.scan(store, tmp_path / name, dialect="postgres")
+    assert run_here(store, "daily", "ada", ANYWHERE).steps[0].message == "nothing changed"
+
+
+def test_a_database_that_is_gone_keeps_its_lineage_and_holds_up_no_folder(store, postgres, tmp_path):
+    scanned_folder(store, tmp_path / "shop")
+    with postgres.database() as url:
+        postgres.execute("CREATE TABLE orders (id int)", url.rpartition("/")[2])
+        headwater.scan(store, url, connection="shop")
+    run = run_here(store, "daily", "ada", ANYWHERE)
+    assert [step.status for step in run.steps if step.connection] == ["failed", "succeeded"]
+    assert "does not exist" in run.error and postgres.password not in repr(run)
+    assert {"orders", "shop_new"} <= {name.rpartition(".")[2] for name in asset_ids(store)}

@@ -31,19 +31,18 @@ schema = schemathesis.openapi.from_dict(Api().openapi(), config=config)
 
 
 @pytest.fixture(scope="module")
-def server(postgres, tmp_path_factory):
+def server(postgres):
     """On PostgreSQL, which is the stricter of the two about values."""
-    file = tmp_path_factory.mktemp("sql") / "shop.sql"
-    file.write_text(SQL)
-    with postgres.database() as location, Store(location) as store:
-        headwater.scan(store, file, dialect="postgres")
-        with serving(store, edit_rate=10**6) as url:
-            yield store, url
+    with postgres.database() as location, Store(location) as store, serving(store, edit_rate=10**6) as url:
+        yield store, url
 
 
 @pytest.fixture
-def headers(server, request):
-    """A new admin for each operation, since one may remove its user or token."""
+def headers(server, request, tmp_path_factory):
+    """The lineage again, and a new admin, since an operation may remove either."""
+    file = tmp_path_factory.getbasetemp() / "shop.sql"
+    file.write_text(SQL)
+    headwater.scan(server[0], file, dialect="postgres")
     return {"Authorization": f"Bearer {token_for(server[0], 'admin', request.node.name[-100:])}"}
 
 
@@ -54,4 +53,9 @@ def headers(server, request):
 def test_no_request_breaks_the_server_or_its_document(case, server, headers, postgres):
     if case.path == "/api/v1/sources/databases" and isinstance(case.body, dict):
         case.body |= {"host": "127.0.0.1", "port": postgres.port}  # never a generated address
+    # Few generated ids exist, and a 404 shows nothing of an answer's shape.
+    for values in (case.path_parameters, case.query, case.body):
+        for name, value in values.items() if isinstance(values, dict) else ():
+            if name.endswith("_id") and type(value) is int and value % 4:
+                values[name] = value % 17 + 1
     case.call_and_validate(base_url=server[1], headers=headers, checks=CHECKS, proxies={"http": None})

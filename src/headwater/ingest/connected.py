@@ -1,6 +1,7 @@
 """Connecting a live database, and reading a connection's sources again."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +27,13 @@ def connect(
 
 
 def detect(
-    store: Store, connection: str, *, author: str, folders: Folders = ANYWHERE, progress: Progress = quiet
+    store: Store,
+    connection: str,
+    *,
+    author: str,
+    folders: Folders = ANYWHERE,
+    only: Collection[Remembered] | None = None,
+    progress: Progress = quiet,
 ) -> ScanSummary:
     """Read a connection's remembered sources again, as one revision. If one fails, nothing changes.
 
@@ -38,10 +45,14 @@ def detect(
             raise NotFoundError(f"there is no connection named {connection}")
         request = scanning.request_for(snapshot, found.name)
     check_detectable(found, folders)
-    request = replace(request, may_read=folders.holds)
+    sources = [one for one in detectable(found, folders) if only is None or one in only]
+    # Folders that were scanned one by one keep their files' names, although they are now read together.
+    roots = [one.target for one in sources if one.is_local and Path(one.target).is_dir()]
+    roots += [state.origin.root for state in request.known.values() if state.origin.root]
+    request = replace(request, roots=roots, may_read=folders.holds)
     by_kind: dict[str | None, list[str]] = defaultdict(list)
-    for source in detectable(found, folders):
-        if "://" not in source.target:
+    for source in sources:
+        if source.is_local:
             folders.check_links(source.target)
         by_kind[source.kind].append(unseal(store, source.sealed) if source.sealed else source.target)
     progress("Reading", 0, None)

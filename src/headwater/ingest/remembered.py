@@ -13,6 +13,10 @@ class Remembered(NamedTuple):
     kind: str | None = None  # as `--as` gave it
     sealed: str | None = None  # the whole URL, encrypted, if it holds a secret
 
+    @property
+    def is_local(self) -> bool:
+        return "://" not in self.target
+
 
 def sources_of(settings: Mapping[str, Any]) -> list[Remembered]:
     return [Remembered(one["target"], one["kind"], one["sealed"]) for one in settings.get("sources", ())]

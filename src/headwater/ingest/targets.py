@@ -28,7 +28,9 @@ class Targets:
         """Known files that have gone from the named folders count as removed."""
         folders = [path for path in self.paths if path.is_dir()]
         roots = {state.origin.root for state in request.known.values() if state.origin.root}
-        if self.paths:
+        if request.roots:
+            roots.update(request.roots)
+        elif self.paths:
             common = os.path.commonpath([path if path in folders else path.parent for path in self.paths])
             roots.add(files.spelled(Path(common)))
         request = replace(request, folders=folders, roots=roots)

@@ -70,7 +70,8 @@ def scan(store: Store, upload: Upload, *, author: str, progress: Progress = quie
     except DialectNeededError:
         raise HeadwaterError("say which dialect the SQL is in; this connection has none yet") from None
     except HeadwaterError as error:
-        raise HeadwaterError(str(error).replace(f"{top}/", "")) from None
+        cause = str(error).replace(f"{top}/", "").replace("say so with --as", "say what to read it as")
+        raise HeadwaterError(cause) from None
     harvest.settings |= patterns
     return scanning.store_harvest(
         store,

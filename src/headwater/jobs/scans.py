@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from headwater.ingest import connected, expiry, uploads
+from headwater.ingest import connected, expiry, remembered, uploads
 from headwater.ingest import scan as scanning
+from headwater.ingest.remembered import Remembered
 from headwater.ingest.scan import ScanSummary
 from headwater.jobs.steps import Context, SkippedError, Step
 from headwater.model import Method
@@ -47,11 +48,17 @@ def detect(connection: str, context: Context) -> Iterator[Step]:
 
 
 def detect_all(context: Context) -> Iterator[Step]:
+    """Each database is a step of its own, so that one that is down holds up nothing else."""
     with context.store.read() as snapshot:
         connections = snapshot.connections()
     for found in connections:
-        if connected.detectable(found):
-            yield Step(f"Read {found.name} again", partial(_detect_if_allowed, context, found), found.name)
+        sources = remembered.sources_of(found.settings)
+        groups = {one.target: [one] for one in sources if not one.is_local}
+        if paths := [one for one in sources if one.is_local]:
+            groups["its files"] = paths
+        for place, group in groups.items():
+            name = f"Read {found.name} again" + (f" from {place}" if len(groups) > 1 else "")
+            yield Step(name, partial(_detect_if_readable, context, found, group), found.name)
 
 
 def expire_logs(context: Context) -> Iterator[Step]:
@@ -64,13 +71,18 @@ def expire_logs(context: Context) -> Iterator[Step]:
         yield Step("Expire old logged queries", run)
 
 
-def _detect_if_allowed(context: Context, connection: Connection) -> ScanSummary:
-    if not connected.detectable(connection, context.folders):
-        raise SkippedError("its paths are not beneath a folder of HEADWATER_SOURCE_FOLDERS")
-    return _detect(context, connection.name)
+def _detect_if_readable(context: Context, connection: Connection, sources: list[Remembered]) -> ScanSummary:
+    if set(sources).isdisjoint(connected.detectable(connection, context.folders)):
+        raise SkippedError("its paths are missing here, or not beneath a folder of HEADWATER_SOURCE_FOLDERS")
+    return _detect(context, connection.name, sources)
 
 
-def _detect(context: Context, connection: str) -> ScanSummary:
+def _detect(context: Context, connection: str, only: list[Remembered] | None = None) -> ScanSummary:
     return connected.detect(
-        context.store, connection, author=context.author, folders=context.folders, progress=context.progress
+        context.store,
+        connection,
+        author=context.author,
+        folders=context.folders,
+        only=only,
+        progress=context.progress,
     )

@@ -4,6 +4,7 @@ import { Dialog } from "../shell/dialogs";
 import { When } from "../shell/When";
 import { Loaded } from "../ui/states";
 import { Tag, type Tint } from "../ui/Tag";
+import { counted } from "../ui/words";
 import { duration, isGoing, type Run, type Status, sentence, titleOf, useRun } from "./runs";
 
 const STATUSES: Record<Status, [LucideIcon, Tint]> = {
@@ -15,6 +16,8 @@ const STATUSES: Record<Status, [LucideIcon, Tint]> = {
   skipped: [Minus, "muted"],
 };
 
+const WORST_FIRST: Status[] = ["running", "waiting", "failed", "interrupted", "succeeded", "skipped"];
+
 export function StatusTag({ status }: { status: Status }) {
   const [Icon, tint] = STATUSES[status];
   return (
@@ -25,13 +28,13 @@ export function StatusTag({ status }: { status: Status }) {
   );
 }
 
-/** A daily run reads many sources. For one of them, only its own step counts. */
+/** A daily run reads many sources. For one of them, only its own steps count. */
 export function outcomeOf(run: Run, connection?: string): { status: Status; message: string } {
-  const own = run.steps.length === 1 ? run.steps[0] : run.steps.find((s) => s.connection === connection);
+  const steps = run.steps.filter((step) => run.steps.length === 1 || step.connection === connection);
+  const [own] = WORST_FIRST.flatMap((status) => steps.filter((step) => step.status === status));
   if (own && (own.message || run.steps.length > 1))
     return { status: own.status, message: sentence(own.message || (run.error ?? "")) };
-  const steps = isGoing(run) ? "" : `${run.steps.length} steps`;
-  return { status: run.status, message: sentence(run.error ?? steps) };
+  return { status: run.status, message: sentence(run.error ?? counted(run.steps.length, "step")) };
 }
 
 export function RunProgress({ run }: { run: Run }) {

@@ -23,7 +23,7 @@ export function AccountPanel() {
   });
   const role = user && ROLES[user.role];
   return (
-    <Screen title="Account" hint={`Signed in as ${user?.name}. ${role?.label}: ${role?.hint.toLowerCase()}`}>
+    <Screen title="Account" hint={`Signed in as ${user?.name}, with the role ${role?.label}.`}>
       <Section title="Password" hint="A new one signs you out everywhere else. Your tokens keep working.">
         <div className="sheet" data-padded style={{ maxWidth: 420 }}>
           <Form key={changes} action="Change password" state={change} onSubmit={change.mutate}>

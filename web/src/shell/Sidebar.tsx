@@ -2,15 +2,7 @@ import { Link, useLocation } from "@tanstack/react-router";
 import { Database, Library, Settings, TriangleAlert, Workflow } from "lucide-react";
 
 const SCREENS = [
-  {
-    label: "Catalog",
-    icon: Database,
-    Library,
-    Settings,
-    TriangleAlert,
-    to: "/catalog",
-    covers: /^\/(catalog|lineage\/)/,
-  },
+  { label: "Catalog", icon: Library, to: "/catalog", covers: /^\/(catalog|lineage\/)/ },
   { label: "Lineage", icon: Workflow, to: "/lineage", covers: /^\/lineage$/ },
   { label: "Sources", icon: Database, to: "/sources", covers: /^\/sources/ },
   { label: "Problems", icon: TriangleAlert, to: "/problems", covers: /^\/problems/ },

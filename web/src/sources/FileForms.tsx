@@ -1,5 +1,5 @@
 import "./sources.css";
-import { Group, NativeSelect, TextInput } from "@mantine/core";
+import { NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { FolderLock, Upload } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
@@ -17,6 +17,7 @@ const MIB = 2 ** 20;
 
 const settingsIn = (field: Field) => ({
   connection: field("connection"),
+  kind: field("kind") || undefined,
   dialect: field("dialect") || undefined,
   database: field("database") || undefined,
   schema: field("schema") || undefined,
@@ -52,7 +53,7 @@ export function UploadForm(props: Props) {
           onChange={(event) => setFiles([...(event.currentTarget.files ?? [])])}
         />
       </label>
-      <SqlFields {...props} />
+      <ReadingFields {...props} />
     </ReadingForm>
   );
 }
@@ -77,15 +78,20 @@ export function FolderForm(props: Props) {
         defaultValue={`${folders[0]}/`}
         required
       />
-      <SqlFields {...props} />
+      <ReadingFields {...props} />
     </ReadingForm>
   );
 }
 
-function SqlFields({ source, options }: Props) {
+function ReadingFields({ source, options }: Props) {
   const unsaid = source?.dialect ? `As before (${source.dialect})` : "Needed for SQL";
   return (
-    <Group grow gap="sm">
+    <SimpleGrid cols={2} spacing="sm">
+      <NativeSelect
+        name="kind"
+        label="Read as"
+        data={[{ value: "", label: "Tell from each file" }, ...options.kinds]}
+      />
       <NativeSelect
         name="dialect"
         label="SQL dialect"
@@ -93,6 +99,6 @@ function SqlFields({ source, options }: Props) {
       />
       <TextInput name="database" label="Default database" placeholder="Optional" />
       <TextInput name="schema" label="Default schema" placeholder="Optional" />
-    </Group>
+    </SimpleGrid>
   );
 }
