@@ -11,6 +11,7 @@ from headwater.model.workings import Miss
 from headwater.sql.flow import CONSTANT, MENTIONED, Edge, Evidence, Rowset, Value
 
 if TYPE_CHECKING:
+    from headwater.sql.routines.calls import Result
     from headwater.sql.session import Session
     from headwater.sql.tables import Table
 
@@ -24,7 +25,18 @@ class Unsupported(Exception):
 
 
 class Context:
-    __slots__ = ("evidence", "manner", "marks", "named", "naming", "reads", "session", "subject", "traits")
+    __slots__ = (
+        "calls",
+        "evidence",
+        "manner",
+        "marks",
+        "named",
+        "naming",
+        "reads",
+        "session",
+        "subject",
+        "traits",
+    )
 
     def __init__(self, session: Session, evidence: Evidence) -> None:
         self.session = session
@@ -34,6 +46,7 @@ class Context:
         self.named: dict[Value, Edge] = {}  # the stored columns that the statement names
         self.reads: list[tuple[Table, Rowset]] = []
         self.subject: ObjectName | None = evidence.process  # whose lineage a problem leaves incomplete
+        self.calls: dict[int, tuple[exp.Expr, Result | None]] = {}  # by the id of the node
         self.marks = session.recorder.recipes is not None
         self.manner: list[Edge] = []  # marks of the kind of write
 

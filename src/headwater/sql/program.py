@@ -37,6 +37,7 @@ class Parameter(NamedTuple):
     name: str  # as a `Variable`'s first part; "" when it has only a position
     mode: Literal["in", "out", "inout"] = "in"
     default: exp.Expr | None = None
+    declared: str = ""  # its name and type as written, which tell overloads apart
 
 
 @dataclass(slots=True)

@@ -30,6 +30,9 @@ from headwater.sql.statements.declaring import Declarations
 
 MAX_CALL_DEPTH = 16
 MAX_CALLED_STATEMENTS = 50_000  # run on behalf of one statement or routine
+# Call trees grow exponentially, and each routine has an analysis of its own, so far calls get less.
+NEAR_CALLS = 2
+MAX_FAR_STATEMENTS = 4_000
 
 _DEFINITIONS = (exp.Alter, exp.Drop, exp.Comment)
 
@@ -67,8 +70,10 @@ class Session:
         briefing = script.briefing
         self._own_process = briefing.process if briefing else ObjectName.of(script.name or script.id)
         self._setting = Setting(briefing.process if briefing else None)
+        self._call_depth = 0  # routines, without dynamic SQL
+        self._own_line = 0  # of the last statement that runs on its own behalf
         self._calling: list[Definition | None] = []
-        self._called_statements = 0
+        self._called_statements = self._far_statements = 0
         self._named: dict[ObjectName, list[Context]] = {}
         self._deferred: list[tuple[bool, ObjectName, Passage, Defaults, Callable[[Context], None]]] = []
 
@@ -79,7 +84,7 @@ class Session:
         if self.script.briefing and self.script.briefing.logged:
             self.passing = Passing(steps, lookahead, self.namespace)
         for lookahead.position, step in enumerate(steps):
-            self._called_statements = 0
+            self._called_statements = self._far_statements = 0
             interpreter.run(step, self)
             self.recorder.flush()
         self._mention_unused()
@@ -126,7 +131,11 @@ class Session:
                 self.activation,
             ),
         )
-        self._called_statements += not counted
+        if counted:
+            self._own_line = passage.line
+        else:
+            self._called_statements += 1
+            self._far_statements += self._call_depth > NEAR_CALLS
         yield cx
         if process and cx.named and not borrowed:
             self._named.setdefault(process, []).append(cx)
@@ -160,10 +169,15 @@ class Session:
         if definition is not None and definition in self._calling:
             yield False
             return
-        if len(self._calling) >= MAX_CALL_DEPTH or self._called_statements > MAX_CALLED_STATEMENTS:
+        is_far = definition is not None and self._call_depth >= NEAR_CALLS
+        if (
+            len(self._calling) >= MAX_CALL_DEPTH
+            or self._called_statements > MAX_CALLED_STATEMENTS
+            or (is_far and self._far_statements > MAX_FAR_STATEMENTS)
+        ):
             message = "The routines called here go too deep or too wide to follow to the end."
             self.recorder.problem(
-                Problem(ProblemCode.LIMIT_EXCEEDED, message, cx.evidence.passage.line, cx.evidence.process)
+                Problem(ProblemCode.UNKNOWN_ROUTINE, message, self._own_line, cx.evidence.process)
             )
             yield False
             return
@@ -174,10 +188,12 @@ class Session:
         self.recorder.has_repeats = True
         self.frame, self.activation, activation.guards = activation.frame, activation, len(self.guards)
         self._calling.append(definition)
+        self._call_depth += definition is not None
         try:
             yield True
         finally:
             self._calling.pop()
+            self._call_depth -= definition is not None
             self._setting, self.frame, self.activation, self.namespace.defaults = saved
 
     def _setting_for(
@@ -255,7 +271,8 @@ class Session:
             if not self.declarations.own(process, process=True):
                 continue
             self.memory.state, self.memory.tables, self.memory.assignments = state.copy(), dict(tables), []
-            self._setting, self.namespace.defaults, self._called_statements = Setting(process), defaults, 0
+            self._setting, self.namespace.defaults = Setting(process), defaults
+            self._called_statements = self._far_statements = 0
             with self.statement(passage) as cx:
                 interpreter.recovering(run, cx)
             self._mention_unused()

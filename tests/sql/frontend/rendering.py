@@ -71,7 +71,7 @@ def _shown(value, dialect):
     if isinstance(value, exp.Expr):
         return " ".join(value.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE).split())
     if isinstance(value, program.Argument | program.Parameter):
-        return ":".join(_shown(part, dialect) for part in value if part not in (None, False, "in"))
+        return ":".join(_shown(part, dialect) for part in value[:3] if part not in (None, False, "in"))
     if isinstance(value, tuple):
         separator = "." if value and all(type(part) is str for part in value) else ", "
         inner = separator.join(_shown(part, dialect) for part in value)

@@ -30,6 +30,7 @@ _FIXED_WORDS = dict.fromkeys(STRINGS, "'") | {
     TokenType.SEMICOLON: ";",
     TokenType.UNKNOWN: "?!",
 }
+_PLACEHOLDERS = ("{{", "<%", "@ext")
 _NAME_PREFIXES = frozenset({TokenType.DOT, TokenType.PARAMETER, TokenType.HASH})
 _NAME_PART = r'(?:[#@] ){0,2}(?:IDENTIFIER \(\) |(?:[^\W\d]|["$&])\S* (?:- (?:0 )?\w\S* |- 0 )*)'
 _ATOMS = {
@@ -61,13 +62,15 @@ def word_at(tokens: Tokens, index: int) -> str:
     token = tokens[index]
     if fixed := _FIXED_WORDS.get(token.token_type):
         return fixed
+    if token.text.startswith(_PLACEHOLDERS):
+        return "$_"
     if index and tokens[index - 1].token_type in _NAME_PREFIXES:
         return token.text.lower()
     return token.text.upper()
 
 
 def is_name(word: str) -> bool:
-    return word[0].isalpha() or word[0] in '_"$&' or word.startswith(("{{", "<%"))
+    return word[0].isalpha() or word[0] in '_"$&' or word.startswith(_PLACEHOLDERS)
 
 
 def closing(tokens: Tokens, opening: int) -> int:

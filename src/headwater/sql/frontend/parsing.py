@@ -19,6 +19,9 @@ from headwater.sql.frontend.repairs import repaired
 
 T = TypeVar("T")
 
+_FUNCTION_NAMES = frozenset(
+    {TokenType.VAR, TokenType.DATE, TokenType.DATETIME, TokenType.TIME, TokenType.TIMESTAMP}
+)
 _OWN_FUNCTIONS = 8  # different ones in a statement that the parser may mistake for its own
 _SHORT_TEXT = 50_000  # when `parse_into` fails, it copies the whole text into its message
 
@@ -117,7 +120,7 @@ def _make_anonymous(tokens: Tokens, closing: Token) -> bool:
     ends: dict[str, Tokens] = defaultdict(list)
     for before, token in pairwise([closing, *tokens]):
         if token.token_type is TokenType.L_PAREN:
-            open_calls.append(before.text.lower() if before.token_type is TokenType.VAR else "")
+            open_calls.append(before.text.lower() if before.token_type in _FUNCTION_NAMES else "")
         elif token.token_type is TokenType.R_PAREN and open_calls:
             ends[open_calls.pop()].append(token)
     marked = next((calls for name, calls in ends.items() if name and closing in calls), [])

@@ -46,6 +46,8 @@ REPAIRS: Rules = {
         Rule("GROUP BY DISTINCT", "GROUP BY"),
         Rule("SIMILAR {!TO} <pattern: _ ...> ESCAPE", ", <pattern> ,"),
         Rule("CUBE <arguments: ()>", "cube_of <arguments>"),
+        Rule("TYPE <arguments: ()>", "type_of <arguments>"),
+        Rule("<before: start|,|SELECT|THEN|ELSE> IS <arguments: ()>", "<before> is_of <arguments>"),
         Rule(
             "start {DOCUMENT|CONTENT} <value: {!.|,|AS|=|$} _ ...> {$|AS ... $|{PRESERVE|STRIP} WHITESPACE}",
             "<value>",
@@ -54,6 +56,7 @@ REPAIRS: Rules = {
         Rule("{XMLEXISTS|XMLPI|XMLROOT|XMLPARSE|XMLSERIALIZE} <arguments: ()>", "xml_function <arguments>"),
         Rule("{contained gt|lt {@|+|%} gt|lt %|% gt|lt lt =|~ lt ~|~ gt ~}", "+"),  # operators of extensions
         Rule("<before: start|,|SELECT|WHERE|= > {@|! !}", "<before> -"),
+        Rule("<operand: name|()> @ {!gt|@}", "<operand> +"),
         Rule("REMOVE DUPLICATES", "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"),
     ),
     "tsql": (

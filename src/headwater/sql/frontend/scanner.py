@@ -52,6 +52,7 @@ _BATCH_ENDS = {
 }
 _PLACEHOLDER = r"\$\{[^{}\n]*+(?:\{[^{}\n]*+\}[^{}\n]*+)*\}|\$\(\w+\)|\{\{(?s:[^{}]{1,2000}+)\}\}"
 _OWN_PLACEHOLDERS = {
+    "postgres": r"@extschema(?::\w+)?@",
     "oracle": r"&&?\w+\.?|\$\$\w+",
     "snowflake": r"&(?<![\w)]&)\{?[a-z_]\w*\}?|<%[ \t]*[\w.]+[ \t]*%>",
 }
@@ -61,7 +62,7 @@ _OWN_BLANKS = {
 }
 _BIND = r"%(?<![\w)\]'\"%]%)(?:\(\w+\))?s\b"
 # A quick look for anything above. Most scripts in these families have none, and skip the scan.
-_HINTS = {"postgres": ("\\", "$", "{{", "{%", "%s", "%("), "bigquery": ("$", "{{", "{%", "%s", "%(")}
+_HINTS = {"postgres": ("\\", "$", "{{", "{%", "%s", "%(", "@ext"), "bigquery": ("$", "{{", "{%", "%s", "%(")}
 
 _NOT_NEWLINE = re.compile(r"[^\n]")
 _start_of = attrgetter("start")
@@ -121,7 +122,7 @@ def _piece_pattern(lexicon: Lexicon, delimiter: str) -> re.Pattern[str]:
         "unclosed": r"/\*|\{\#|\$(?<![\w$]\$)(?:[^\W\d]\w*+)?\$" if family == "postgres" else r"/\*|\{\#",
     }
     forms = [f"(?P<{role}>{pattern})" for role, pattern in roles.items() if pattern]
-    first = re.escape("'\"`[-/#{$%&<*\\" + delimiter[0].replace(";", ""))
+    first = re.escape("'\"`[-/#{$%&<@*\\" + delimiter[0].replace(";", ""))
     anywhere = f"(?=[{first}])(?:{'|'.join(forms)})"
     return re.compile(f"^[ \\t]*+(?:{lines})|{anywhere}" if lines else anywhere, re.I | re.M)
 

@@ -67,6 +67,7 @@ def _parameter(reader: Reader, piece: Piece, tokens: Tokens) -> Parameter:
     is_unnamed = piece.family == "postgres" and declared.match("_ " + _SECOND_WORDS_OF_TYPES)
     name = "" if is_unnamed else variable(declared.tokens[: 2 if declared.words[0] == "@" else 1])[0]
     default = reader.value(piece, found["default"]) if found["default"] else None
+    written = " ".join(token.text.lower() for token in declared.tokens)
     if "INOUT" in modes or {"IN", "OUT"} <= modes or (piece.family == "tsql" and modes & {"OUT", "OUTPUT"}):
-        return Parameter(name, "inout", default)
-    return Parameter(name, "out" if "OUT" in modes else "in", default)
+        return Parameter(name, "inout", default, written)
+    return Parameter(name, "out" if "OUT" in modes else "in", default, written)

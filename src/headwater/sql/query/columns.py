@@ -29,6 +29,7 @@ _SEQUENCE_VALUES = frozenset({"nextval", "currval"})
 _SYSTEM_COLUMNS = frozenset({"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"})  # in no DDL, but stored
 _COMMON_NAMES = frozenset({"user", "level", "found", "uid", "sql"})  # keywords only when unqualified
 _OPERATORS = (exp.Binary, exp.In, exp.Between, exp.Neg)
+_PLACEHOLDERS = ("${", "$(", "{{", "<%")
 _TRIGGER_ROWS = frozenset({"new", "old"})
 
 
@@ -110,6 +111,8 @@ def _not_a_column(name: ColumnName, node: exp.Expr, scope: Scope, sure: bool = T
     cx, lower = scope.cx, name.key.lower()
     if variable := cx.session.variable(lower, node):
         return variable
+    if lower.startswith(_PLACEHOLDERS):
+        return CONSTANT
     if lower in KEYWORD_VALUES or lower in cx.traits.pseudo_columns:
         this = node.args.get("this")
         quoted = isinstance(this, exp.Identifier) and this.quoted and not lower.startswith("$")

@@ -50,6 +50,10 @@ class Scope:
             self.qualified[alias] = rowset
         self.rows.edges.append(rows)
 
+    @property
+    def sees_tables(self) -> bool:
+        return bool(self.sources or self.aliases or (self.parent and self.parent.sees_tables))
+
     def cte(self, key: str) -> Rowset | None:
         scope: Scope | None = self
         while scope is not None:

@@ -94,6 +94,15 @@ def stacked(parts: Sequence[Rowset], names: list[ColumnName], cx: Context) -> Ro
 
 def function(node: exp.Expr, scope: Scope) -> Result | None:
     """A call within a query; None unless it is to a routine whose body can be followed."""
+    if scope.sees_tables:
+        return _function(node, scope)
+    # Its value and its text are asked for separately, which would double the work at each level of calls.
+    if id(node) not in scope.cx.calls:
+        scope.cx.calls[id(node)] = node, _function(node, scope)
+    return scope.cx.calls[id(node)][1]
+
+
+def _function(node: exp.Expr, scope: Scope) -> Result | None:
     cx = scope.cx
     call = node.this if isinstance(node, exp.Table) else node
     call = call.expression if isinstance(call, exp.Dot) else call

@@ -47,6 +47,7 @@ def execute(step: Execute, cx: Context) -> list[Rowset]:
         if argument.output:
             value = session.memory.state.values.get((frame, argument.name or f"${number}"), CONSTANT)
             calls.pass_back(argument.value, value, cx)
+    session.memory.release(frame, frame.variables)
     return activation.results
 
 

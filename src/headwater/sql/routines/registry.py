@@ -30,12 +30,12 @@ class Registry:
     def add(self, definition: Definition) -> list[Definition]:
         """Returns the routine's overloads; one with the same parameters is replaced."""
         overloads = self.own.setdefault(definition.name, [])
-        names = [parameter.name for parameter in definition.routine.parameters]
+        names = [parameter.declared for parameter in definition.routine.parameters]
         may_overload = self._dialect in ("postgres", "redshift", "snowflake", "duckdb") or definition.frame
         overloads[:] = [
             other
             for other in overloads
-            if may_overload and [one.name for one in other.routine.parameters] != names
+            if may_overload and [one.declared for one in other.routine.parameters] != names
         ]
         overloads.append(definition)
         return overloads

@@ -28,7 +28,7 @@ from headwater.sql.query.scope import Scope
 from headwater.sql.query.structs import fields_of, spread
 from headwater.sql.routines import calls, dynamic, texts
 from headwater.sql.routines.frames import Frame
-from headwater.sql.tables import Temporary
+from headwater.sql.tables import Given, Temporary
 
 if TYPE_CHECKING:
     from headwater.sql.session import Session
@@ -180,7 +180,8 @@ def as_row(names: Sequence[str], cx: Context) -> Rowset:
 
 def rows_of(source: exp.Expr | Execute, cx: Context) -> Rowset:
     if isinstance(source, Execute):
-        return calls.stacked(dynamic.execute(source, cx), [], cx)
+        results = dynamic.execute(source, cx)
+        return calls.stacked(results, [], cx) if results else Given.unknowable("dynamic SQL").read(cx)
     return selects.query(source, Scope(cx))
 
 
