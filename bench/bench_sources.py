@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +18,8 @@ import headwater
 from bench.measure import report
 from tests.support.postgres import running_cluster, unavailable
 
-ROWS, SHAPES, ROWS_PARSED, TABLES = 1_000_000, 2_000, 40_000, 400
+ROWS, SHAPES, ROWS_PARSED, TABLES = 1_000_000, 2_000, 50_000, 400
+ROUNDS = 3  # the least time of each job counts
 
 # What a warehouse's log holds: loads, upkeep and reports, 150 to 600 characters each.
 STATEMENTS = (
@@ -122,16 +122,15 @@ def run() -> bool:
         folder = Path(name)
         scans(folder, write_log(folder / "warm.csv", 100))
         log = write_log(folder / "log.csv", ROWS)
-        # Parsing costs the same for every row, so some are timed, before the scan and after it.
-        sample = list(islice(statements(ROWS), ROWS_PARSED // 2))
+        # Parsing costs the same for every row, so a sample is timed that takes about as long as the scan.
+        sample = list(statements(ROWS_PARSED))
 
         def parse() -> None:
             for text in sample:
                 sqlglot.parse_one(text, read="postgres")
 
-        parsing = seconds(parse)
-        first, second = scans(folder, log)
-        parsing = (parsing + seconds(parse)) * ROWS / ROWS_PARSED
+        rounds = [(seconds(parse) * ROWS / ROWS_PARSED, *scans(folder, log)) for _ in range(ROUNDS)]
+        parsing, first, second = map(min, zip(*rounds, strict=True))
         print(f"  {ROWS:,} rows: {first:.1f} s to scan and store, {parsing:.0f} s to parse each")
         met = [report(f"parsing each row / scanning the log ({SHAPES:,} shapes)", parsing / first, least=20)]
         if Path("/proc/self/status").exists():

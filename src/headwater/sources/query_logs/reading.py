@@ -12,7 +12,7 @@ from headwater.sources.query_logs.detection import log_in
 from headwater.sources.query_logs.journal import Journal, Run
 from headwater.sources.query_logs.log import UNORDERED, Complaints, Log
 from headwater.sources.query_logs.recognition import Recogniser
-from headwater.sources.query_logs.sessions import Session
+from headwater.sources.query_logs.sessions import Session, stands_alone
 from headwater.sources.query_logs.shapes import FAILURE, Name, Shape
 from headwater.sources.query_logs.tally import Count, Defaults, Tally
 from headwater.sources.query_logs.unordered import in_working_order
@@ -39,6 +39,9 @@ def count_queries(logs: list[LogFile], request: Request, earlier: Mapping[str, s
             if file.first and file.last and file.first > file.last:
                 journal.reverse(number)
         tally = Tally(reader.defaults, earlier)
+        tangling = [number for number, shape in enumerate(reader.shapes) if not stands_alone(shape)]
+        for number, defaults, count, first, last in journal.take_simple(tangling, tally.counted_until):
+            tally.add_new((reader.shapes[number],), defaults, count, first, last)
         reported: set[Name] = set()
 
         def lost(name: Name, run: Run) -> None:

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from headwater.sources.json_lines import json_lines
 from headwater.sources.query_logs.clock import Clock
 from headwater.sources.query_logs.log import Complaints, Entry, Log
-from headwater.sources.saved_tables import Grid
+from headwater.sources.saved_tables import Grid, Row
 
-# Line, time, database, session, severity, message, and the statement that an error is about.
-Record = tuple[int, str, str, str, str, str, str]
-
+# Places in a csvlog row. An error gives the statement that failed beside its message.
+_TIME, _DATABASE, _SESSION, _SEVERITY, _MESSAGE, _FAILED = 0, 2, 5, 11, 13, 19
+_JSON_KEYS = {
+    "timestamp": _TIME,
+    "dbname": _DATABASE,
+    "session_id": _SESSION,
+    "error_severity": _SEVERITY,
+    "message": _MESSAGE,
+    "statement": _FAILED,
+}
 _CSV_WIDTH = 23  # of the oldest versions
 _FAILURES = frozenset({"ERROR", "FATAL", "PANIC"})
 _SEVERITIES = _FAILURES | {"LOG", "WARNING", "NOTICE", "INFO", "DEBUG"}
@@ -21,19 +28,17 @@ _SESSIONS_WATCHED = 10_000
 
 
 def csvlog(grid: Grid) -> Log | None:
-    starts = (line for line, cells in grid.sample if len(cells) >= _CSV_WIDTH and cells[11] in _SEVERITIES)
+    starts = (
+        line for line, cells in grid.sample if len(cells) >= _CSV_WIDTH and cells[_SEVERITY] in _SEVERITIES
+    )
     if (start := next(starts, None)) is None:
         return None
 
-    def records(complaints: Complaints) -> Iterator[Record]:
-        for line, cells in grid.read():
-            if len(cells) >= _CSV_WIDTH:
-                yield line, cells[0], cells[2], cells[5], cells[11], cells[13], cells[19]
-            elif line > start:
-                complaints.damage(line)
+    def entries(complaints: Complaints) -> Iterator[Entry]:
+        clock = Clock(lambda: (cells[_TIME] for _, cells in grid.read() if cells))
+        return _succeeded(dropwhile(lambda row: row[0] < start, grid.read()), clock, complaints)
 
-    clock = Clock(lambda: (cells[0] for _, cells in grid.read() if cells))
-    return Log("postgres", lambda complaints: _succeeded(records(complaints), clock, complaints))
+    return Log("postgres", entries)
 
 
 def jsonlog(path: Path) -> Log | None:
@@ -42,37 +47,46 @@ def jsonlog(path: Path) -> Log | None:
     ):
         return None
 
-    def records(complaints: Complaints) -> Iterator[Record]:
-        for line, one in json_lines(path):
-            if one is None or not isinstance(message := one.get("message"), str):
-                complaints.damage(line)
-                continue
-            get = one.get
-            place = str(get("timestamp", "")), str(get("dbname", "")), str(get("session_id", ""))
-            yield line, *place, str(get("error_severity")), message, str(get("statement", ""))
+    def rows() -> Iterator[Row]:
+        for line, record in json_lines(path):
+            cells = []
+            if record and "message" in record:
+                cells = [""] * _CSV_WIDTH
+                for key, place in _JSON_KEYS.items():
+                    cells[place] = str(record.get(key, ""))
+            yield line, cells
 
-    return Log("postgres", lambda complaints: _succeeded(records(complaints), Clock(), complaints))
+    return Log("postgres", lambda complaints: _succeeded(rows(), Clock(), complaints))
 
 
-def _succeeded(records: Iterable[Record], clock: Clock, complaints: Complaints) -> Iterator[Entry]:
+def _succeeded(rows: Iterable[Row], clock: Clock, complaints: Complaints) -> Iterator[Entry]:
     """A statement is logged before it runs, so each waits to see whether an error follows it."""
     waiting: dict[str, Entry] = {}
-    for line, time, database, session, severity, message, failed in records:
-        if severity in _FAILURES:
-            earlier = waiting.pop(session, None)
-            if earlier and (earlier[5].strip() != failed.strip() if failed else severity != "ERROR"):
+    time_of = clock.read
+    for line, cells in rows:
+        if len(cells) < _CSV_WIDTH:
+            complaints.damage(line)
+            continue
+        session, message = cells[_SESSION], cells[_MESSAGE]
+        if cells[_SEVERITY] in _FAILURES:
+            earlier, failed = waiting.pop(session, None), cells[_FAILED].strip()
+            if earlier and (earlier[5].strip() != failed if failed else cells[_SEVERITY] != "ERROR"):
                 yield earlier
-            yield line, session, clock.read(time), database, "", "", 1
-        elif (found := _STATEMENT.match(message)) and (text := message[found.end() :]):
-            if earlier := waiting.pop(session, None):
-                yield earlier
-            entry = line, session, clock.read(time), database, "", text, 1
-            if found[1]:  # a duration is logged afterwards
-                yield entry
-                continue
-            waiting[session] = entry
-            if len(waiting) > _SESSIONS_WATCHED:
-                yield from (waiting.pop(oldest) for oldest in list(islice(waiting, _SESSIONS_WATCHED // 2)))
+            yield line, session, time_of(cells[_TIME]), cells[_DATABASE], "", "", 1
+            continue
+        text, has_finished = message.removeprefix("statement: "), False
+        if len(text) == len(message):
+            found = _STATEMENT.match(message)
+            text, has_finished = (message[found.end() :], bool(found[1])) if found else ("", False)
+        if not text:
+            continue
+        if earlier := waiting.pop(session, None):
+            yield earlier
+        waiting[session] = line, session, time_of(cells[_TIME]), cells[_DATABASE], "", text, 1
+        if has_finished:
+            yield waiting.pop(session)
+        elif not earlier and len(waiting) > _SESSIONS_WATCHED:
+            yield from (waiting.pop(oldest) for oldest in list(islice(waiting, _SESSIONS_WATCHED // 2)))
     yield from waiting.values()
     if clock.doubt:
         complaints.add(None, clock.doubt)

@@ -43,7 +43,7 @@ class Session:
         self._failed = False
 
     def replay(self, runs: Iterator[Run]) -> None:
-        shapes, emit, write, start = self._shapes, self._emit, Verb.WRITE, 0
+        shapes, emit, start = self._shapes, self._emit, 0
         window = list(islice(runs, _RUNS_AHEAD))
         while window:
             ahead = list(islice(runs, _RUNS_AHEAD))
@@ -52,11 +52,7 @@ class Session:
             )
             for position, run in enumerate(window, start):
                 shape = shapes[run[4]]
-                if (
-                    shape.verb is write
-                    and self._held is None
-                    and not (self._scratch or "__dbt_" in shape.key)
-                ):
+                if self._held is None and not self._scratch and stands_alone(shape):
                     emit((*self._uses, shape), run)
                 else:
                     self._step(position, shape, run)
@@ -115,7 +111,7 @@ class Session:
     def _finish(self, recipe: Recipe, run: Run) -> None:
         steps = [recipe[position] for position in sorted(recipe)]
         made = {step.names[-1][-1] for step in steps if step.verb in (Verb.CREATE, Verb.RENAME)}
-        if missing := {word for step in steps for word in step.words - made if DBT_SCRATCH.search(word)}:
+        if missing := {word for step in steps for word in step.scratch_words} - made:
             self._lost((min(missing),), run)
         elif self._held is None:
             self._emit((*self._uses, *steps), run)
@@ -151,6 +147,11 @@ class Session:
                 del self._scratch[next(iter(self._scratch))]
         else:
             self._finish(recipe, run)
+
+
+def stands_alone(shape: Shape) -> bool:
+    """Whether it is a query by itself, in a session of no other sort of statement."""
+    return shape.verb is Verb.WRITE and not shape.scratch_words
 
 
 def _sets(use: Shape) -> str:

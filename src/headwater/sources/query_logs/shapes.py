@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from headwater.sql.frontend.lexicon import Lexicon
+from headwater.sql.passing import DBT_SCRATCH
 
 Name = tuple[str, ...]  # its parts, in lower case and without quotes
 
@@ -34,6 +35,7 @@ class Shape:
     names: tuple[Name, ...] = ()  # what it writes; for RENAME, the old name and the new
     words: frozenset[str] = frozenset()  # any of which may name a table
     temporary: bool = False
+    scratch_words: frozenset[str] = frozenset()  # those that name a scratch table of dbt's
 
     def __repr__(self) -> str:
         return self.key
@@ -113,8 +115,9 @@ def shapes_in(text: str, lexicon: Lexicon, label: str = "") -> Iterator[Shape]:
             verb, names, temporary = effect
             if verb is Verb.WRITE and ";" in tokens:  # a whole script needs nothing for what it makes itself
                 words -= {_names(found[2])[0][-1] for found in _CREATE.finditer(statement)}
+            scratch = frozenset(filter(DBT_SCRATCH.search, words))
             shown = f"-- {label}\n{statement}" if label else statement
-            yield Shape(verb, shown, " ".join([label, *tokens]), names, words, temporary)
+            yield Shape(verb, shown, " ".join([label, *tokens]), names, words, temporary, scratch)
 
 
 def identity_of(*parts: str) -> str:

@@ -66,6 +66,16 @@ class Tally:
             if when > count.last:
                 count.last = when
 
+    def add_new(self, query: Query, defaults: int, runs: int, first: float, last: float) -> None:
+        """Runs after `counted_until`."""
+        count = self._count(query, defaults)
+        count.runs += runs
+        count.first, count.last = min(count.first, first), max(count.last, last)
+
+    @property
+    def counted_until(self) -> float:
+        return max((Sightings.load(stored).last_seen for stored in self._earlier.values()), default=0)
+
     def _count(self, query: Query, number: int) -> Count:
         defaults = self._defaults[number]
         # A row that gives its own schema already reflects any USE.
