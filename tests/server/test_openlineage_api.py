@@ -9,7 +9,7 @@ from openlineage.client.event_v2 import InputDataset, Job, OutputDataset, Run, R
 from openlineage.client.facet_v2 import sql_job
 
 from headwater.ingest import receiving
-from headwater.sources.openlineage.events import read_event
+from headwater.sources.openlineage.checking import read_event
 from headwater.store.inbox import Inbox
 from tests.support.events import DB, event
 from tests.support.graph import arrows

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from headwater.ingest.scan import scan
 from headwater.model import HeadwaterError
 from headwater.sources import Request
-from headwater.sources.openlineage.events import read_event
+from headwater.sources.openlineage.checking import read_event
 from headwater.sources.openlineage.merging import harvest_events
 from headwater.sources.openlineage.naming import canonical_namespace
 from headwater.store import Store
@@ -191,6 +191,17 @@ def test_dbt_events_alone_give_the_true_graph(lite):
     }
     assert not any(kind == "relationships" for _, kind, _ in checks)
     assert notes(lite, "profile")["shop.analytics_marts.orders"] == [{"rows": 2}]
+
+
+def test_dbt_events_from_structured_logs(lite):
+    assert scan(lite, [str(SHOP.with_name("support") / "dbt-structured-logs.jsonl.gz")]).problems == []
+    assert not any("audit" in name or "int_" in name for name in tables(lite))
+    assert "landing.tickets.opened_at > support.stg_tickets.hours_to_close" in arrows(
+        lite, without="analytics."
+    )
+    assert not any(".sql." in name for name in assets(lite))
+    checks = {(c["type"], c["status"]) for found in notes(lite, "check").values() for c in found}
+    assert checks >= {("relationships", "fail"), ("unique", "skipped"), ("not_null", "warn")}
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ MOST_WAITING = 200_000
 _BATCH_EVENTS, _BATCH_CHARACTERS = 2000, 2**24
 _IDLE_SECONDS = 5  # between looks for what another server process left
 _LAST_BATCH_SECONDS = 5
+_GATHERING_SECONDS = 1  # in a burst; an event costs ten times as much alone as in a batch
 # An answer waits for its event to show, but all answers together only this long in each period,
 # so that a burst is batched and a long scan holds up no producer.
 _PATIENCE_SECONDS, _PATIENCE_PERIOD = 2.5, 15
@@ -31,8 +32,10 @@ _log = logging.getLogger("uvicorn.error")
 
 
 def apply_waiting(store: Store, inbox: Inbox) -> None:
-    """Until the inbox is empty. An event leaves it only once applied; applying one twice is harmless."""
-    while letters := inbox.oldest(_BATCH_EVENTS, _BATCH_CHARACTERS):
+    """Those that wait now. An event leaves the inbox only once applied; applying one twice is harmless."""
+    waiting = inbox.count()
+    while waiting > 0 and (letters := inbox.oldest(_BATCH_EVENTS, _BATCH_CHARACTERS)):
+        waiting -= len(letters)
         by_author: dict[str, list[Letter]] = defaultdict(list)
         for letter in letters:
             by_author[letter.author].append(letter)
@@ -126,6 +129,8 @@ class Receiver:
                 self._changed.notify_all()
                 if is_last:
                     return
+                if self._waited >= _PATIENCE_SECONDS:
+                    self._changed.wait_for(lambda: self._stopping, _GATHERING_SECONDS)
                 self._changed.wait_for(
                     lambda: self._stopping or self._received > self._applied, _IDLE_SECONDS
                 )

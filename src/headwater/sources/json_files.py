@@ -40,6 +40,6 @@ def why_not_json(error: ValueError | RecursionError) -> str:
         return (
             "its JSON is nested too deeply" if isinstance(error, RecursionError) else "it is not valid JSON"
         )
-    if error.msg.startswith("Unterminated") or len(error.doc[error.pos :].strip()) < len("false"):
+    if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]*\s*", error.doc[error.pos :]):
         return "its JSON is cut off"
     return f"its JSON is not valid at line {error.lineno}, column {error.colno}"

@@ -14,7 +14,7 @@ from headwater.ingest.receiving import Receiver
 from headwater.server.access import CurrentUser
 from headwater.server.limits import MAX_EVENTS_BYTES
 from headwater.sources.json_files import why_not_json
-from headwater.sources.openlineage.events import BadEventError, read_event
+from headwater.sources.openlineage.checking import BadEventError, read_event
 
 MOST_IN_A_BATCH = 50_000
 

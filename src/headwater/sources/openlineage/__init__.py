@@ -67,7 +67,7 @@ def _events_in(path: Path, problems: list[Problem], was_named: bool) -> Iterator
 
 
 def _good_events(path: Path, problems: list[Problem]) -> Iterator["Event"]:
-    from headwater.sources.openlineage.events import BadEventError, read_event
+    from headwater.sources.openlineage.checking import BadEventError, read_event
 
     good, bad, first_fault = 0, 0, "it is empty"
     for number, (line, given) in enumerate(_documents(path), 1):

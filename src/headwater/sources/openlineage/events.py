@@ -1,23 +1,17 @@
-"""Checking an event, and cutting it down to what is used and is safe to keep."""
+"""Events, cut down to what Headwater uses."""
 
-import re
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from headwater.model import HeadwaterError, Kind
-from headwater.sources.openlineage.facets import DatasetFacets, JobFacets, Name, Named, Part, RunFacets, Text
-from headwater.sources.openlineage.naming import DatasetId, canonical_namespace, identify
-from headwater.sql import condense, dialect_name
+from headwater.model import Kind
+from headwater.sources.openlineage.facets import DatasetFacets, JobFacets, Named, Part, RunFacets, RunId, Text
+from headwater.sources.openlineage.naming import DatasetId, identify
 
 ENGINES = ("spark", "hive", "trino", "flink")
 USUAL_DIALECT = "postgres"  # for SQL whose dialect nothing tells
-
-
-class BadEventError(HeadwaterError):
-    pass
 
 
 class State(StrEnum):
@@ -73,8 +67,7 @@ class Job(Named):
     facets: JobFacets = Field(default_factory=JobFacets)
 
 
-class Run(Part):
-    run_id: Name
+class Run(RunId):
     facets: RunFacets = Field(default_factory=RunFacets)
 
 
@@ -118,75 +111,3 @@ class Event(Part):
 
     def dump(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
-
-
-def read_event(given: object) -> Event:
-    if not isinstance(given, dict):
-        raise BadEventError("an event is a JSON object")
-    try:
-        event = Event.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors()[0]  # never its value, which may hold a secret
-        place, message = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
-        raise BadEventError(f"{_printable(place)}: {message}" if place else message) from None
-    _normalise_names(event)
-    sql = event.job.facets.sql if event.job else None
-    if sql and sql.query:
-        sql.dialect = _dialect(sql.dialect, event)
-        sql.query = condense(sql.query, sql.dialect or USUAL_DIALECT)
-    if event.tool == "dbt":
-        _correct_dbt(event, sql.query if sql else "")
-    return event
-
-
-def _printable(place: str) -> str:
-    return place[:200].encode(errors="replace").decode().replace("\0", "")
-
-
-def _normalise_names(event: Event) -> None:
-    for dataset in event.datasets:
-        source = dataset.facets.data_source
-        dataset.namespace, dataset.name, _ = identify(
-            dataset.namespace, dataset.name, source.uri if source else ""
-        )
-        dataset.facets.data_source = None
-    _normalise_namespaces(event)
-
-
-def _normalise_namespaces(part: object) -> None:
-    """Wherever one stands, since a producer may have left a password in it."""
-    if isinstance(part, list | dict):
-        for item in part.values() if isinstance(part, dict) else part:
-            _normalise_namespaces(item)
-    elif isinstance(part, Part):
-        values = vars(part)
-        if values.get("namespace") and values.get("name"):
-            if isinstance(part, Job) or values.get("type") == "JOB":
-                values["namespace"] = canonical_namespace(values["namespace"])
-            else:
-                values["namespace"], values["name"], _ = identify(values["namespace"], values["name"])
-        _normalise_namespaces([value for value in values.values() if isinstance(value, Part | list | dict)])
-
-
-def _dialect(said: str, event: Event) -> str:
-    """Spark's SQL is Spark's, wherever its tables are."""
-    of_tables = (dataset.best_id.dialect or "" for dataset in (*event.outputs, *event.inputs))
-    for name in (said, event.tool if event.tool in ENGINES else "", *of_tables):
-        try:
-            return dialect_name(name)
-        except HeadwaterError:
-            continue
-    return ""
-
-
-def _correct_dbt(event: Event, sql: str) -> None:
-    """dbt-ol lists ephemeral models as inputs, and misnames sources that have an identifier."""
-
-    def is_read(dataset: Dataset) -> bool:
-        parts = (re.escape(part) for part in dataset.id.object.shown[1:] if part)
-        return bool(re.search(r"""["`\]]?\.["`\[]?""".join(parts) + r"(?![\w$])", sql, re.IGNORECASE))
-
-    event.inputs = [
-        one for one in event.inputs if one.materialized != "ephemeral" and (not sql or is_read(one))
-    ]
-    event.outputs = [one for one in event.outputs if one.materialized != "ephemeral"]

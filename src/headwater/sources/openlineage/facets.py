@@ -198,7 +198,12 @@ class JobType(Facet):
     processing_type: Text = ""
 
 
+class RunId(Part):
+    run_id: Name
+
+
 class Parent(Facet):
+    run: RunId | None = None
     job: Named | None = None
 
 

@@ -24,6 +24,7 @@ from headwater.model import (
     Usage,
 )
 from headwater.sources.openlineage.datasets import notes_on
+from headwater.sources.openlineage.dbt_quirks import is_read
 from headwater.sources.openlineage.events import ENGINES, USUAL_DIALECT, Dataset
 from headwater.sources.openlineage.flows import MOST_PAIRS, Flows, kind_of, lineage_of, pipeline_name
 from headwater.sources.openlineage.history import JobRecord, RunRecord
@@ -147,10 +148,11 @@ def _script(
     if not is_dbt and inputs and not re.search("|".join(named), sql.query, re.IGNORECASE):
         return None
     namespace = ids[0].namespace if ids else job.sql_runs_in or job.namespace
-    dialect = sql.dialect or homes.dialect(namespace) or USUAL_DIALECT
+    dialect = sql.dialect or (ids and ids[0].dialect) or homes.dialect(namespace) or USUAL_DIALECT
     is_query = _QUERY.match(sql.query) and not _WRITES.search(sql.query)
     if is_query and len(outputs) != 1:
         return None
+    inputs = [one for one in inputs if not is_dbt or is_read(one, sql.query)]
     sources, targets = ([_local(dataset.best_id.object) for dataset in side] for side in (inputs, outputs))
     briefing = Briefing(
         pipeline_name(job.namespace, job.name),
