@@ -28,7 +28,7 @@ from headwater.model.kinds import (
     Subtype,
 )
 from headwater.model.names import ColumnName, End, ForeignName, ObjectName, dotted, quote_part
-from headwater.model.origins import DEFAULT_CONNECTION, DEFAULT_SPACE, Origin, Reading
+from headwater.model.origins import DEFAULT_CONNECTION, DEFAULT_SPACE, NO_CONNECTION, Origin, Reading
 from headwater.model.problems import UNREAD_CODES, HeadwaterError, Problem, ProblemCode
 
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "DEFAULT_SPACE",
     "FLOW_TYPES",
     "KIND_ASSUMED",
+    "NO_CONNECTION",
     "OBJECT_KINDS",
     "PROCESS_KINDS",
     "SUBTYPE_STRENGTH",

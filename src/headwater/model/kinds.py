@@ -97,6 +97,7 @@ class Method(StrEnum):
     OPENLINEAGE = "openlineage"
     QUERY_LOG = "query_log"
     DATA_FILE = "data_file"
+    QUALITY = "quality"  # results that a quality tool posted
     SHEET = "sheet"
     MANUAL = "manual"
     MAPPING = "mapping"

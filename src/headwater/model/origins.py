@@ -10,6 +10,8 @@ from headwater.model.names import ObjectName
 
 DEFAULT_CONNECTION = "default"
 DEFAULT_SPACE = "default"
+# Where an origin is that belongs to the whole store, such as the glossary. It is never listed or removed.
+NO_CONNECTION = "(no connection)"
 
 
 @dataclass(frozen=True, slots=True)

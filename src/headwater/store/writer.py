@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from headwater.model import Method, Origin, OriginType, Reading
+from headwater.model import NO_CONNECTION, Method, Origin, OriginType, Reading
 from headwater.store import audit, undo
 from headwater.store.backing import Backing
 from headwater.store.change import Change
@@ -192,7 +192,10 @@ class Writer:
         new_names = self._registry.save_names()
         replacement = replace_rows(change, rows)
         speaking = db.among(origins.c.id, [n for n in replacement.origin_ids if rows[n].readings])
-        self._present.update(db.values(sa.select(origins.c.connection_id).where(speaking).distinct()))
+        listed = origins.c.connection_id.in_(
+            sa.select(connections.c.id).where(connections.c.name != NO_CONNECTION)
+        )
+        self._present.update(db.values(sa.select(origins.c.connection_id).where(speaking, listed).distinct()))
         del rows
 
         placement, homes = Placement(db), self._registry.homes()

@@ -2426,7 +2426,7 @@ export interface components {
          * Method
          * @enum {string}
          */
-        Method: "sql" | "dbt" | "database" | "openlineage" | "query_log" | "data_file" | "sheet" | "manual" | "mapping";
+        Method: "sql" | "dbt" | "database" | "openlineage" | "query_log" | "data_file" | "quality" | "sheet" | "manual" | "mapping";
         /** NamedAsset */
         NamedAsset: {
             /** Id */

@@ -14,6 +14,7 @@ export const METHODS: Record<Input["method"], string> = {
   openlineage: "OpenLineage",
   query_log: "Query log",
   data_file: "Data file",
+  quality: "Quality tool",
   sheet: "Sheet",
   manual: "By hand",
   mapping: "Mapping",

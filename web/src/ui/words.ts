@@ -33,6 +33,7 @@ export const METHODS: Record<Relation["references"][number]["method"], string> =
   openlineage: "OpenLineage",
   query_log: "Query log",
   data_file: "Data file",
+  quality: "Quality tool",
   sheet: "Uploaded sheet",
   manual: "By hand",
   mapping: "Mapping",

@@ -2,6 +2,7 @@
 
 from headwater.store.tables import (  # noqa: F401 - importing a module adds its tables to `metadata`
     accounts,
+    context,
     inbox,
     jobs,
 )

@@ -19,6 +19,7 @@ def upgrade() -> None:
     _audit()
     _bindings()
     _connections()
+    _context()
     _counters()
     _declarations()
     _links()
@@ -146,6 +147,42 @@ def _connections() -> None:
         sa.Column("redeclared", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_connections")),
         sa.UniqueConstraint("name", name=op.f("uq_connections_name")),
+    )
+
+
+def _context() -> None:
+    op.create_table(
+        "context_assets",
+        sa.Column("run_id", Id, autoincrement=False, nullable=False),
+        sa.Column("asset_id", Id, autoincrement=False, nullable=False),
+        sa.Column("own", Id, nullable=False),
+        sa.Column("carried", Id, nullable=False),
+        sa.Column("rolled_up", Id, nullable=False),
+        sa.PrimaryKeyConstraint("run_id", "asset_id", name=op.f("pk_context_assets")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "context_labels",
+        sa.Column("run_id", Id, autoincrement=False, nullable=False),
+        sa.Column("number", Id, autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("run_id", "number", name=op.f("pk_context_labels")),
+    )
+    op.create_table(
+        "context_runs",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Float(precision=53), nullable=False),
+        sa.Column("sections", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_context_runs")),
+    )
+    op.create_table(
+        "context_sets",
+        sa.Column("run_id", Id, autoincrement=False, nullable=False),
+        sa.Column("number", Id, autoincrement=False, nullable=False),
+        sa.Column("labels", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("run_id", "number", name=op.f("pk_context_sets")),
     )
 
 
