@@ -1,12 +1,15 @@
 """One pipeline as several tools see it must give one graph, whichever is read first."""
 
 from itertools import permutations
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
 from headwater.ingest.scan import scan
 from headwater.model import RelationType
 from headwater.store import Store
+from tests.support.events import dataset, event, send
 from tests.support.graph import arrows, assets
 from tests.support.shop import SHOP, TABLES, raw_sources, tables, upstream
 
@@ -56,3 +59,17 @@ def test_any_order_gives_the_same(all_at_once, tmp_path, order):
         for kind in order:
             scan(store, [str(SHOP / "postgres" / name) for name in INPUTS[kind]], connection="shop")
         assert described(store) == described(all_at_once)
+
+
+@pytest.mark.parametrize("store_location", ["sqlite"], indirect=True)
+def test_the_live_database_takes_in_events_that_came_before_it(store, postgres_url, tmp_path):
+    address = urlsplit(postgres_url)
+    with psycopg.connect(postgres_url) as database:
+        database.execute('create table "Orders" (id int, total int); create table copy (total int)')
+    said = {"namespace": f"postgresql://127.0.0.1:{address.port}{address.path}"}
+    sql = {"query": 'insert into copy select total from "Orders"'}
+    inputs, outputs = [dataset("public.orders", **said)], [dataset("public.copy", **said)]
+    send(store, tmp_path, event(inputs=inputs, outputs=outputs, sql=sql))
+    scan(store, [postgres_url], connection="shop")
+    assert arrows(store, without=f"{address.path[1:]}.public.") == {"Orders.total > copy.total"}
+    assert len(tables(store)) == 2
