@@ -1,6 +1,7 @@
 import type { AssetDetails } from "../api/types";
 import { Facts } from "../ui/Facts";
 import { fileAndLine, spaced } from "../ui/words";
+import { LastRuns } from "./LastRuns";
 
 export function AssetFacts({ details }: { details: AssetDetails }) {
   const metadata = Object.entries(details.metadata);
@@ -19,6 +20,7 @@ export function AssetFacts({ details }: { details: AssetDetails }) {
           ["Defined in", definitions.join("\n")],
         ]}
       />
+      {details.kind === "pipeline" && <LastRuns pipelineId={details.id} />}
       {metadata.length > 0 && (
         <section>
           <h3 className="eyebrow">Raw metadata</h3>

@@ -73,7 +73,7 @@ def _pipeline(job: JobRecord, process: ForeignName) -> Findings:
         "description": documentation and documentation.description,
         "integration": kind and kind.integration,
         "job_type": kind and kind.job_type,
-        "processing_type": kind and kind.processing_type,
+        "processing": kind and kind.processing_type,
     }
     metadata = {key: value for key, value in said.items() if isinstance(value, str) and value}
     findings = Findings(
