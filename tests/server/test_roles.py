@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from fastapi.routing import iter_route_contexts
 
 from headwater.server.openapi import Api
 from headwater.store import accounts
@@ -73,6 +74,11 @@ def test_every_route_admits_exactly_its_roles(store, client, role):
         status = client.request(method, re.sub(r"{\w+}", "999", path)).status_code
         refusals[route] = status if status in (401, 403, 405) or status >= 500 else None
     assert refusals == {route: expected_refusal(route, role) for route in ROUTES}
+
+
+def test_no_route_hides_from_the_document_and_so_from_this_walk():
+    served = {route.path_format for route in iter_route_contexts(Api().routes)}
+    assert served - {route.split()[1] for route in ROUTES} == {"/api/v1/openapi.json"}
 
 
 def test_no_exception_is_left_over():

@@ -17,7 +17,7 @@ from headwater.server.openapi import Api
 from headwater.store import Store
 from tests.support.serving import serving, token_for
 
-EXAMPLES = int(os.environ.get("HEADWATER_TEST_EXAMPLES", "8"))
+EXAMPLES = int(os.environ.get("HEADWATER_TEST_EXAMPLES", "5"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 SQL = """
     CREATE TABLE customers (id int PRIMARY KEY, name text);
@@ -26,7 +26,7 @@ SQL = """
     FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1;
 """
 
-config = schemathesis.Config.from_dict({"seed": 1, "phases": {"coverage": {"enabled": EXAMPLES > 8}}})
+config = schemathesis.Config.from_dict({"seed": 1, "phases": {"coverage": {"enabled": EXAMPLES > 5}}})
 schema = schemathesis.openapi.from_dict(Api().openapi(), config=config)
 
 

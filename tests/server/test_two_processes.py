@@ -57,7 +57,7 @@ def test_twenty_edits_a_minute_are_shared(servers):
 
 
 def test_a_scheduled_run_happens_once(servers):
-    soon = f"{datetime.now(UTC) + timedelta(seconds=3):%H:%M:%S}"
+    soon = f"{datetime.now(UTC) + timedelta(seconds=5):%H:%M:%S}"
     servers[0].put("/jobs/daily/schedule", json={"at": soon})
     assert servers[1].get("/jobs").json()["items"][0]["schedule"]["at"] == soon.removesuffix(":00")
     eventually(lambda: servers[1].get("/runs", params={"status": "succeeded"}).json()["total"])

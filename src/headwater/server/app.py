@@ -9,6 +9,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from headwater.ingest.receiving import Receiver
 from headwater.jobs.runner import Runner
 from headwater.jobs.schedule import Schedule, Scheduler
+from headwater.model import HeadwaterError
 from headwater.server.errors import handle_errors
 from headwater.server.guard import Guard
 from headwater.server.openapi import Api
@@ -26,9 +27,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.state.sessions = Sessions(store)
     app.state.throttle = Throttle(store)
     app.state.runner = Runner(store, settings.folders)
-    app.state.scheduler = Scheduler(
-        store, app.state.runner, Schedule.parse(settings.daily_at, settings.time_zone)
-    )
+    app.state.scheduler = Scheduler(store, app.state.runner, _default_schedule(settings))
     app.state.receiver = Receiver(store)
     app.router.lifespan_context = _background_work
     handle_errors(app)
@@ -37,6 +36,13 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app.add_middleware(GZipMiddleware, minimum_size=2048, compresslevel=4)
     app.add_middleware(Guard, settings=settings)
     return app
+
+
+def _default_schedule(settings: Settings) -> Schedule:
+    try:
+        return Schedule.parse(settings.daily_at, settings.time_zone)
+    except HeadwaterError as error:
+        raise HeadwaterError(f"HEADWATER_DAILY_AT and HEADWATER_TIME_ZONE: {error}") from None
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from headwater.server.routes import router
 
 _DESCRIPTION = (
     "Send `Authorization: Bearer TOKEN`, or sign in and use the cookie. "
-    "Each operation's security scopes are the least roles that may call it. "
+    "Each operation names the least role that may call it. "
     "Refusals are RFC 9457 problem details."
 )
 _REFUSAL = {
@@ -39,7 +39,14 @@ class Api(FastAPI):
         self.include_router(router)
 
     def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema:
+            return self.openapi_schema
         document = super().openapi()
+        for operation in (one for item in document["paths"].values() for one in item.values()):
+            # The reference page does not show security scopes.
+            if roles := operation.get("security", [{}])[0].get("HTTPBearer"):
+                needed = f"Role: {' or '.join(roles)}."
+                operation["description"] = f"{operation.get('description', '')}\n\n{needed}".lstrip()
         document["components"]["schemas"]["ProblemDetails"] = ProblemDetails.model_json_schema()
         return document
 

@@ -63,6 +63,8 @@ export interface paths {
         /**
          * Change Password
          * @description Ends the user's other sessions. Their tokens stay.
+         *
+         *     Role: viewer.
          */
         put: operations["change_password"];
         post?: never;
@@ -122,6 +124,8 @@ export interface paths {
         /**
          * Search
          * @description Objects and columns by name, the closest first.
+         *
+         *     Role: viewer.
          */
         get: operations["search"];
         put?: never;
@@ -142,6 +146,8 @@ export interface paths {
         /**
          * List Catalog
          * @description A page of the objects, or of the columns, that match.
+         *
+         *     Role: viewer.
          */
         get: operations["list_catalog"];
         put?: never;
@@ -162,6 +168,8 @@ export interface paths {
         /**
          * List Places
          * @description How many objects of each kind each schema holds: what the catalog can be filtered by.
+         *
+         *     Role: viewer.
          */
         get: operations["list_places"];
         put?: never;
@@ -182,6 +190,8 @@ export interface paths {
         /**
          * List Columns
          * @description An object's columns in their order, then those that were dropped, with their relations one hop out.
+         *
+         *     Role: viewer.
          */
         get: operations["list_columns"];
         put?: never;
@@ -202,6 +212,8 @@ export interface paths {
         /**
          * List Relations
          * @description The relations of a column, or of an object and its columns: flows in, flows out, then the rest.
+         *
+         *     Role: viewer.
          */
         get: operations["list_relations"];
         put?: never;
@@ -222,6 +234,8 @@ export interface paths {
         /**
          * Get Quality
          * @description The checks and profiles of a column, or of an object and its columns.
+         *
+         *     Role: viewer.
          */
         get: operations["get_quality"];
         put?: never;
@@ -242,6 +256,8 @@ export interface paths {
         /**
          * Get Asset
          * @description An object or a column, with what lies one relation away.
+         *
+         *     Role: viewer.
          */
         get: operations["get_asset"];
         put?: never;
@@ -252,6 +268,8 @@ export interface paths {
         /**
          * Change Asset
          * @description Sets a description or owners, which scans do not overwrite. An empty one takes the edit back.
+         *
+         *     Role: editor.
          */
         patch: operations["change_asset"];
         trace?: never;
@@ -266,6 +284,8 @@ export interface paths {
         /**
          * Get Summary
          * @description Counts, and the objects with the most neighbours.
+         *
+         *     Role: viewer.
          */
         get: operations["get_summary"];
         put?: never;
@@ -286,6 +306,8 @@ export interface paths {
         /**
          * Export Lineage
          * @description An Excel workbook with the sheets Data and Full lineage.
+         *
+         *     Role: viewer.
          */
         get: operations["export_lineage"];
         put?: never;
@@ -306,6 +328,8 @@ export interface paths {
         /**
          * Export Impact
          * @description An impact as CSV. When the walk was cut, its last row says so.
+         *
+         *     Role: viewer.
          */
         get: operations["export_impact"];
         put?: never;
@@ -326,6 +350,8 @@ export interface paths {
         /**
          * Export Attribute Relations
          * @description Every relation in the store.
+         *
+         *     Role: viewer.
          */
         get: operations["export_attribute_relations"];
         put?: never;
@@ -346,6 +372,8 @@ export interface paths {
         /**
          * Get Neighbourhood
          * @description The flows up and down from an object or a column, and its keys and joins one hop out.
+         *
+         *     Role: viewer.
          */
         get: operations["get_neighbourhood"];
         put?: never;
@@ -366,6 +394,8 @@ export interface paths {
         /**
          * Get Overview
          * @description All data lineage or all process lineage, or that of one connection, down to the column.
+         *
+         *     Role: viewer.
          */
         get: operations["get_overview"];
         put?: never;
@@ -386,6 +416,8 @@ export interface paths {
         /**
          * List Dependencies
          * @description Every column upstream and downstream, each with a shortest path.
+         *
+         *     Role: viewer.
          */
         get: operations["list_dependencies"];
         put?: never;
@@ -406,6 +438,8 @@ export interface paths {
         /**
          * Get Relation
          * @description A relation, who made it and when, and each reference with its SQL.
+         *
+         *     Role: viewer.
          */
         get: operations["get_relation"];
         put?: never;
@@ -426,6 +460,8 @@ export interface paths {
         /**
          * Get Impact
          * @description Everything that a change can reach, each with its strongest reason. `cut` says if there is more.
+         *
+         *     Role: viewer.
          */
         get: operations["get_impact"];
         put?: never;
@@ -446,6 +482,8 @@ export interface paths {
         /**
          * Get Evidence
          * @description The relations between two assets, with their SQL; with no source, all that writes the target.
+         *
+         *     Role: viewer.
          */
         get: operations["get_evidence"];
         put?: never;
@@ -468,6 +506,8 @@ export interface paths {
         /**
          * Find Beyond Repository
          * @description What lies downstream of each start. It changes nothing.
+         *
+         *     Role: viewer.
          */
         post: operations["find_beyond_repository"];
         delete?: never;
@@ -483,7 +523,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Connections */
+        /**
+         * List Connections
+         * @description Role: viewer.
+         */
         get: operations["list_connections"];
         put?: never;
         post?: never;
@@ -503,6 +546,8 @@ export interface paths {
         /**
          * Get Coverage
          * @description For each connection, how much has lineage, what could not be resolved, and why.
+         *
+         *     Role: viewer.
          */
         get: operations["get_coverage"];
         put?: never;
@@ -523,6 +568,8 @@ export interface paths {
         /**
          * List Twins
          * @description Objects in different connections that are probably one.
+         *
+         *     Role: viewer.
          */
         get: operations["list_twins"];
         put?: never;
@@ -544,10 +591,15 @@ export interface paths {
         /**
          * Acknowledge Problem
          * @description It leaves lists and counts. The lineage that it concerns is still marked incomplete.
+         *
+         *     Role: editor.
          */
         put: operations["acknowledge_problem"];
         post?: never;
-        /** Reopen Problem */
+        /**
+         * Reopen Problem
+         * @description Role: editor.
+         */
         delete: operations["reopen_problem"];
         options?: never;
         head?: never;
@@ -567,11 +619,16 @@ export interface paths {
         /**
          * Remove Connection
          * @description With all lineage into and out of it, as a revision that can be undone.
+         *
+         *     Role: admin.
          */
         delete: operations["remove_connection"];
         options?: never;
         head?: never;
-        /** Change Connection */
+        /**
+         * Change Connection
+         * @description Role: admin.
+         */
         patch: operations["change_connection"];
         trace?: never;
     };
@@ -587,6 +644,8 @@ export interface paths {
         /**
          * Post Event
          * @description One event, which may be gzipped. Once it is acknowledged it cannot be lost.
+         *
+         *     Role: ingest.
          */
         post: operations["post_event"];
         delete?: never;
@@ -607,6 +666,8 @@ export interface paths {
         /**
          * Post Events
          * @description Bad events are listed, and the others are taken.
+         *
+         *     Role: ingest.
          */
         post: operations["post_events"];
         delete?: never;
@@ -622,7 +683,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Pipelines */
+        /**
+         * List Pipelines
+         * @description Role: viewer.
+         */
         get: operations["list_pipelines"];
         put?: never;
         post?: never;
@@ -639,7 +703,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Pipeline */
+        /**
+         * Get Pipeline
+         * @description Role: viewer.
+         */
         get: operations["get_pipeline"];
         put?: never;
         post?: never;
@@ -659,6 +726,8 @@ export interface paths {
         /**
          * List Dbt Resources
          * @description Models first and tests last, each by name.
+         *
+         *     Role: viewer.
          */
         get: operations["list_dbt_resources"];
         put?: never;
@@ -679,6 +748,8 @@ export interface paths {
         /**
          * Get Dbt Resource
          * @description With its SQL, columns, parents and children.
+         *
+         *     Role: viewer.
          */
         get: operations["get_dbt_resource"];
         put?: never;
@@ -699,6 +770,8 @@ export interface paths {
         /**
          * Get Graph
          * @description Objects and the edges between them. Past 5,000 objects or 100,000 relations, `cut` is `size`.
+         *
+         *     Role: viewer.
          */
         get: operations["get_graph"];
         put?: never;
@@ -719,6 +792,8 @@ export interface paths {
         /**
          * Get Edge
          * @description An edge, by its own id or that of any relation in it.
+         *
+         *     Role: viewer.
          */
         get: operations["get_edge"];
         put?: never;
@@ -726,6 +801,8 @@ export interface paths {
         /**
          * Delete Edge
          * @description Removes what was drawn, and suppresses the automatic relations behind it: no scan brings them back.
+         *
+         *     Role: admin.
          */
         delete: operations["delete_edge"];
         options?: never;
@@ -733,6 +810,8 @@ export interface paths {
         /**
          * Change Edge
          * @description Changes the given fields. On an automatic edge, only the description can change.
+         *
+         *     Role: admin.
          */
         patch: operations["change_edge"];
         trace?: never;
@@ -749,6 +828,8 @@ export interface paths {
         /**
          * Create Node
          * @description 409 if its connection has an object of that name.
+         *
+         *     Role: admin.
          */
         post: operations["create_node"];
         delete?: never;
@@ -770,6 +851,8 @@ export interface paths {
         /**
          * Delete Node
          * @description Deletes a hand-made node and its hand-made edges.
+         *
+         *     Role: admin.
          */
         delete: operations["delete_node"];
         options?: never;
@@ -777,6 +860,8 @@ export interface paths {
         /**
          * Change Node
          * @description Changes the given fields of a hand-made node, which keeps its id and its edges.
+         *
+         *     Role: admin.
          */
         patch: operations["change_node"];
         trace?: never;
@@ -793,6 +878,8 @@ export interface paths {
         /**
          * Create Edge
          * @description 409 if it was already drawn. One that a scan found gains a second origin.
+         *
+         *     Role: admin.
          */
         post: operations["create_edge"];
         delete?: never;
@@ -811,6 +898,8 @@ export interface paths {
         /**
          * List Problems
          * @description `q` is sought in the message, the file and the object.
+         *
+         *     Role: viewer.
          */
         get: operations["list_problems"];
         put?: never;
@@ -831,6 +920,8 @@ export interface paths {
         /**
          * List Revisions
          * @description Newest first. `q` is sought in the summary and the author.
+         *
+         *     Role: viewer.
          */
         get: operations["list_revisions"];
         put?: never;
@@ -851,6 +942,8 @@ export interface paths {
         /**
          * List Changed Relations
          * @description The relations that a revision added, retired or changed. Retired ones are as they were before it.
+         *
+         *     Role: viewer.
          */
         get: operations["list_changed_relations"];
         put?: never;
@@ -871,6 +964,8 @@ export interface paths {
         /**
          * List Sources
          * @description Each connection, with where it is read from and its last run.
+         *
+         *     Role: viewer.
          */
         get: operations["list_sources"];
         put?: never;
@@ -891,6 +986,8 @@ export interface paths {
         /**
          * Get Source Options
          * @description What this server can be asked to read.
+         *
+         *     Role: viewer or admin.
          */
         get: operations["get_source_options"];
         put?: never;
@@ -908,7 +1005,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Source */
+        /**
+         * Get Source
+         * @description Role: viewer.
+         */
         get: operations["get_source"];
         put?: never;
         post?: never;
@@ -928,6 +1028,8 @@ export interface paths {
         /**
          * List Inputs
          * @description The files, models, jobs and databases that its lineage was read from.
+         *
+         *     Role: viewer.
          */
         get: operations["list_inputs"];
         put?: never;
@@ -950,6 +1052,8 @@ export interface paths {
         /**
          * Connect Database
          * @description Runs detection at once. If that fails, the run says why, and nothing is kept.
+         *
+         *     Role: admin.
          */
         post: operations["connect_database"];
         delete?: never;
@@ -970,6 +1074,8 @@ export interface paths {
         /**
          * Scan Path
          * @description Scans a folder or file on the server, and remembers it for detection and the daily job.
+         *
+         *     Role: admin.
          */
         post: operations["scan_path"];
         delete?: never;
@@ -990,6 +1096,8 @@ export interface paths {
         /**
          * Detect Source
          * @description Reads its databases and folders again. 409 while that is being done.
+         *
+         *     Role: admin.
          */
         post: operations["detect_source"];
         delete?: never;
@@ -1011,6 +1119,8 @@ export interface paths {
         /**
          * Forget Place
          * @description Stops reading a database or folder again, and forgets its password. Its lineage stays.
+         *
+         *     Role: admin.
          */
         delete: operations["forget_place"];
         options?: never;
@@ -1031,6 +1141,8 @@ export interface paths {
         /**
          * Remove Input
          * @description Retires the lineage of an uploaded file.
+         *
+         *     Role: admin.
          */
         delete: operations["remove_input"];
         options?: never;
@@ -1052,6 +1164,8 @@ export interface paths {
          * @description Scans SQL, dbt artifacts, events, logs or data files in the background; follow it at /runs/{id}.
          *
          *     A file replaces the one that was sent under its name before, and a folder all that the folder held.
+         *
+         *     Role: ingest.
          */
         post: operations["post_scan"];
         delete?: never;
@@ -1070,6 +1184,8 @@ export interface paths {
         /**
          * List Jobs
          * @description The jobs that can be started by name.
+         *
+         *     Role: viewer.
          */
         get: operations["list_jobs"];
         put?: never;
@@ -1091,6 +1207,8 @@ export interface paths {
         /**
          * Set Schedule
          * @description For every server process. From then on HEADWATER_DAILY_AT and HEADWATER_TIME_ZONE are not used.
+         *
+         *     Role: admin.
          */
         put: operations["set_schedule"];
         post?: never;
@@ -1110,12 +1228,16 @@ export interface paths {
         /**
          * List Runs
          * @description By the time that they started, newest first.
+         *
+         *     Role: viewer.
          */
         get: operations["list_runs"];
         put?: never;
         /**
          * Start Run
          * @description Starts a job in the background. 409 while it is running.
+         *
+         *     Role: data_manager.
          */
         post: operations["start_run"];
         delete?: never;
@@ -1134,6 +1256,8 @@ export interface paths {
         /**
          * Get Run
          * @description Its progress or outcome. An `ingest` user sees only the scans that it posted.
+         *
+         *     Role: viewer or ingest.
          */
         get: operations["get_run"];
         put?: never;
@@ -1151,12 +1275,17 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Users */
+        /**
+         * List Users
+         * @description Role: admin.
+         */
         get: operations["list_users"];
         put?: never;
         /**
          * Create User
          * @description An `ingest` user gets no link: give it a token.
+         *
+         *     Role: admin.
          */
         post: operations["create_user"];
         delete?: never;
@@ -1178,6 +1307,8 @@ export interface paths {
         /**
          * Delete User
          * @description Ends their sessions and tokens. What they wrote keeps their name.
+         *
+         *     Role: admin.
          */
         delete: operations["delete_user"];
         options?: never;
@@ -1185,6 +1316,8 @@ export interface paths {
         /**
          * Change User
          * @description The role holds at once, for their sessions and tokens too. The last admin stays one.
+         *
+         *     Role: admin.
          */
         patch: operations["change_user"];
         trace?: never;
@@ -1201,6 +1334,8 @@ export interface paths {
         /**
          * Create Link
          * @description A one-time link on which they choose a new password. It replaces any earlier one.
+         *
+         *     Role: admin.
          */
         post: operations["create_link"];
         delete?: never;
@@ -1219,6 +1354,8 @@ export interface paths {
         /**
          * List Audit Entries
          * @description Who changed users, tokens, schedules and connections' settings, newest first. Lineage has /history.
+         *
+         *     Role: admin.
          */
         get: operations["list_audit_entries"];
         put?: never;
@@ -1239,12 +1376,16 @@ export interface paths {
         /**
          * List Tokens
          * @description Newest first.
+         *
+         *     Role: viewer.
          */
         get: operations["list_tokens"];
         put?: never;
         /**
          * Create Token
          * @description It has whatever role its user has.
+         *
+         *     Role: viewer.
          */
         post: operations["create_token"];
         delete?: never;
@@ -1263,7 +1404,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Token */
+        /**
+         * Revoke Token
+         * @description Role: viewer.
+         */
         delete: operations["revoke_token"];
         options?: never;
         head?: never;

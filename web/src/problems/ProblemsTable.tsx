@@ -76,7 +76,7 @@ export function ProblemsTable({ listing, query, none }: Props) {
           {
             title: "Where",
             sort: "file",
-            width: "20%",
+            width: "24%",
             cell: (problem) => (
               <>
                 <span className="mono">{fileAndLine(problem.file, problem.line)}</span>
