@@ -9,14 +9,20 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 def cpu_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int = 7) -> dict[str, float]:
-    """The least CPU time of each job. They take turns, so that a busy moment harms all alike."""
+    return least_seconds(jobs, rounds, time.process_time)
+
+
+def least_seconds(
+    jobs: Mapping[str, Callable[[], object]], rounds: int, clock: Callable[[], float]
+) -> dict[str, float]:
+    """The least time of each job. They take turns, so that a busy moment harms all alike."""
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(rounds):
         for name, job in jobs.items():
             gc.collect()
-            start = time.process_time()
+            start = clock()
             job()
-            best[name] = min(best[name], time.process_time() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 

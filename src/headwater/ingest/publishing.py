@@ -64,6 +64,7 @@ def publish(
         writer.remove(writer.before.origin_ids(harvest.removed).values())
         writer.mark_seen(writer.before.origin_ids(harvest.unchanged).values())
         _apply(writer, readings)
+        del readings  # the writer lets go of each as it is written
     return writer.revision
 
 

@@ -1,7 +1,8 @@
 """Writes references, and keeps the rule that a relation lives exactly as long as one backs it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -40,6 +41,8 @@ class Summary(NamedTuple):
         )
 
 
+_summary = cache(Summary)  # there are few different ones
+_REFERENCES_AT_A_TIME = 50_000
 _RELATION_FIELDS = (*RelationKey._fields, *Summary._fields, "created")
 
 
@@ -57,31 +60,56 @@ class Backing:
         weakened = self._retire(retired)
         standing = self._standing(shifted)
         self._prepare([*added, *(reference for _, _, reference in standing)])
-        keys = [self._key(reference) for reference in added]
-        standing_keys = [self._key(reference) for _, _, reference in standing]
-        ids = self._known_ids({*keys, *standing_keys})
+        keys = [self._key(reference) for _, _, reference in standing]
+        ids = self._known_ids(keys)
         moved = []
-        for (reference_id, relation_id, reference), key in zip(standing, standing_keys, strict=True):
+        for (reference_id, relation_id, reference), key in zip(standing, keys, strict=True):
             if (ids.get(key, 0) if key else None) != relation_id:
                 moved.append(reference_id)
                 added.append(reference)
-                keys.append(key)
         weakened |= self._retire(moved)
+        for part in self._in_parts(added):
+            weakened -= self._add(part)
+        self._revise_relations(weakened, {}, {})
 
+    def _in_parts(self, references: list[OwnedReference]) -> Iterator[list[OwnedReference]]:
+        """Empties the list. All the references of one relation are in one part."""
+        if len(references) > _REFERENCES_AT_A_TIME:
+            references.sort(key=self._owner, reverse=True)
+        while references:
+            start = max(0, len(references) - _REFERENCES_AT_A_TIME)
+            owner = self._owner(references[start])
+            while start and self._owner(references[start - 1]) == owner:
+                start -= 1
+            yield references[start:]
+            del references[start:]
+
+    def _owner(self, reference: OwnedReference) -> int:
+        return self._placement.owner(reference.row)
+
+    def _add(self, added: list[OwnedReference]) -> set[int]:
+        """Returns the relations that they back."""
+        keys = (
+            list(map(self._key, added))
+            if self._suppressed
+            else [self._placement.relation(r[1]) for r in added]
+        )
+        ids = self._known_ids(keys)
         summaries: dict[RelationKey, Summary] = {}
         for (origin_id, row, _), key in zip(added, keys, strict=True):
             if key:
-                summary = Summary(row.subtype, row.columns_unknown, row.stale, self._origins[origin_id][1])
+                summary = _summary(row.subtype, row.columns_unknown, row.stale, self._origins[origin_id][1])
                 summaries[key] = summaries[key].joined(summary) if key in summaries else summary
-        weakened.update(ids[key] for key in summaries if key in ids)
-        unknown = [key for key in summaries if key not in ids]
+        known = {ids[key] for key in summaries if key in ids} if ids else set()
+        unknown = [key for key in summaries if key not in ids] if ids else summaries
         ids.update(zip(unknown, self._change.new_ids(relations, len(unknown)), strict=True))
-        self._revise_relations(weakened, summaries, ids)
+        self._revise_relations(known, summaries, ids)
         self._change.add(
             refs,
             ("origin_id", *ReferenceRow._fields, "created", "relation_id"),
             [(r[0], *r[1], r[2], ids[key] if key else None) for r, key in zip(added, keys, strict=True)],
         )
+        return known
 
     def _retire(self, reference_ids: Collection[int]) -> set[int]:
         """Returns the relations that they backed."""

@@ -29,7 +29,8 @@ class Change:
         return range(last + 1, last + count + 1)
 
     def new_id(self, table: sa.Table) -> int:
-        return self.new_ids(table, 1)[0]
+        new = self._last[table.name] = self._last.get(table.name, 0) + 1
+        return new
 
     def last_old_id(self, table: sa.Table) -> int:
         """Nothing stored before this revision can refer to a greater id."""

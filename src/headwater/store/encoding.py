@@ -7,7 +7,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from headwater.model import PROCESS_KINDS, Action, End, Kind, Note, ObjectName, Reading
+from headwater.model import (
+    PROCESS_KINDS,
+    Action,
+    ColumnName,
+    Effect,
+    Kind,
+    Note,
+    ObjectName,
+    Reading,
+    RelationType,
+    Subtype,
+)
 from headwater.store.change import Change
 from headwater.store.registry import Registry
 from headwater.store.rows import (
@@ -30,6 +41,7 @@ from headwater.store.rows import (
 from headwater.store.tables import declarations, indexed, origins, statements
 
 _NO_STATEMENT = (None, None)
+_WORDS = {None: None} | {member: member.value for kind in (RelationType, Effect, Subtype) for member in kind}
 
 
 def encode(change: Change, registry: Registry, readings: Mapping[int, Reading]) -> dict[int, OriginRows]:
@@ -148,13 +160,6 @@ class _Encoder:
             self._spellings[name_id] = Spelling(kind and kind.value, name.shown, {})
         return name_id
 
-    def _end(self, end: End) -> tuple[int, str | None]:
-        name_id, column = self._name(end.object), end.column
-        if column is None:
-            return name_id, None
-        self._spellings[name_id].columns.setdefault(column.key, column.shown)
-        return name_id, column.key
-
     def _declarations(self) -> list[DeclarationRow]:
         rows = [
             DeclarationRow(
@@ -167,22 +172,29 @@ class _Encoder:
         ]
 
     def _references(self) -> list[ReferenceRow]:
-        return [
-            ReferenceRow(
-                *self._end(reference.source),
-                *self._end(reference.target),
-                str(reference.type),
-                str(reference.effect),
-                reference.subtype and str(reference.subtype),
-                *self._statements[reference.statement],
-                reference.line,
-                reference.expression,
-                self._name(reference.process, Kind.PIPELINE) if reference.process else None,
-                reference.columns_unknown,
-                False,
-            )
-            for reference in self._reading.findings.references
-        ]
+        """Most of a scan's rows are these, so each object's name is looked up once, by identity."""
+        known: dict[int, tuple[int, dict[str, str]]] = {}
+
+        def end(name: ObjectName, column: ColumnName | None) -> tuple[int, str | None]:
+            if id(name) not in known:
+                name_id = self._name(name)
+                known[id(name)] = name_id, self._spellings[name_id].columns
+            name_id, spelled = known[id(name)]
+            if column is None:
+                return name_id, None
+            if column.key not in spelled:
+                spelled[column.key] = column.shown
+            return name_id, column.key
+
+        statements, rows = self._statements, []
+        for found in self._reading.findings.references:
+            source, target, kind, effect, subtype, statement, line, expression, process, unknown = found
+            ends = end(*source) + end(*target)
+            words = _WORDS[kind], _WORDS[effect], _WORDS[subtype]
+            process_id = process and self._name(process, Kind.PIPELINE)
+            said = (line, expression, process_id, unknown, False)
+            rows.append(ReferenceRow._make(ends + words + statements[statement] + said))
+        return rows
 
     def _usages(self) -> list[UsageRow]:
         return [

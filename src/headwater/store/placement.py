@@ -49,12 +49,18 @@ class Placement:
         source_object, target_object = self._objects[claim[0]], self._objects[claim[2]]
         if source_object is None or target_object is None:
             return None
-        source, target = self._end(source_object, claim[1]), self._end(target_object, claim[3])
+        source = self._columns[source_object].get(claim[1]) or self._end(source_object, claim[1])
+        target = self._columns[target_object].get(claim[3]) or self._end(target_object, claim[3])
         if source is None or target is None:
             return None
         if source > target and claim[4] == RelationType.RELATED:
             return RelationKey(target, source, claim[4], claim[5], target_object, source_object)
         return RelationKey(source, target, claim[4], claim[5], source_object, target_object)
+
+    def owner(self, claim: tuple[Any, ...]) -> int:
+        """An object that is the same for every claim of one relation, whichever way round it is."""
+        target = self._objects[claim[2]] or 0
+        return max(target, self._objects[claim[0]] or 0) if claim[4] == RelationType.RELATED else target
 
     def _end(self, object_id: int, column: str | None) -> int | None:
         if column is None:

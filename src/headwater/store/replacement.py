@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,8 +26,7 @@ class Replacement:
     retired_references: list[int] = field(default_factory=list)
 
 
-def replace_rows(change: Change, wanted: Mapping[int, OriginRows]) -> Replacement:
-    result = Replacement()
+def replace_rows(change: Change, wanted: Mapping[int, OriginRows], result: Replacement) -> None:
     known = [n for n in wanted if n <= change.last_old_id(tables.origins)]
     for table, row_type in ROW_TYPES.items() if wanted else ():
         stored = _stored(change, table, known)
@@ -34,13 +34,16 @@ def replace_rows(change: Change, wanted: Mapping[int, OriginRows]) -> Replacemen
         retired: list[tuple[int, Any, int]] = []
         for origin_id, rows in wanted.items():
             old, new = stored.get(origin_id, {}), dict.fromkeys(getattr(rows, table.name))
-            added += [(origin_id, row) for row in new if row not in old]
+            added += (
+                [(origin_id, row) for row in new if row not in old] if old else zip(repeat(origin_id), new)
+            )
             retired += [(origin_id, row, row_id) for row, row_id in old.items() if row not in new]
         changed: list[tuple[Any, ...]] = [*added, *retired]
         result.origin_ids.update(entry[0] for entry in changed)
         if table is tables.refs:
-            result.retired_references = [row_id for _, _, row_id in retired]
-            result.added_references = _dated(change, added, result.retired_references)
+            retired_ids = [row_id for _, _, row_id in retired]
+            result.retired_references += retired_ids
+            result.added_references += _dated(change, added, retired_ids)
             continue
         change.retire(table, [row_id for _, _, row_id in retired])
         change.add(table, ("origin_id", *row_type._fields), [(origin_id, *row) for origin_id, row in added])
@@ -50,10 +53,9 @@ def replace_rows(change: Change, wanted: Mapping[int, OriginRows]) -> Replacemen
             result.name_ids.update(entry[1][0] for entry in changed)
         elif table is tables.declarations:
             result.redeclared.update(entry[1][0] for entry in changed)
+            result.name_ids.update(entry[1][0] for entry in changed)
         elif table is tables.lookups:
             result.rescripted.update(entry[0] for entry in changed)
-    result.name_ids |= result.redeclared
-    return result
 
 
 def _stored(change: Change, table: sa.Table, origin_ids: Collection[int]) -> dict[int, dict[Any, int]]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from itertools import chain
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -22,11 +21,12 @@ from headwater.model.names import Parts
 from headwater.store.change import Change
 from headwater.store.database import columns, live
 from headwater.store.families import load_families
-from headwater.store.identity import Identity, identify
+from headwater.store.identity import Identity, RawName, identify
 from headwater.store.placement import Placement
 from headwater.store.rows import compact
 from headwater.store.tables import assets, bindings, connections, indexed, words
 
+_NAMES_AT_A_TIME = 1000
 _CHILD_KINDS = {Kind.DATASET_TABLE: Kind.DATASET_FIELD, Kind.REPORT: Kind.SHEET, Kind.DASHBOARD: Kind.SHEET}
 
 
@@ -61,13 +61,29 @@ class Tree:
         self._placement = placement
         self._old: dict[int, AssetRow] = {}
         self._new: dict[int, AssetRow] = {}
-        self._ids: dict[tuple[int | None, bool, str], int] = {}  # every id ever given, so that it returns
+        self._column_ids: dict[tuple[int | None, str], int] = {}  # every id ever given, so that it returns
+        self._container_ids: dict[tuple[int | None, Kind, str], int] = {}
+        self._words: set[str] = set()
+        self._vacated: set[int | None] = set()  # containers that may be empty now
         self._containers: dict[int, AssetRow] = {}
         self._connections = {row.id: row for row in self._db.rows(sa.select(connections))}
 
-    def rebuild(self, name_ids: Collection[int], homes: Mapping[int, int]) -> set[int]:
-        """Work out these names' objects again. Returns the names whose references may now end elsewhere."""
-        family, links = load_families(self._db, name_ids, homes)
+    def rebuild(self, name_ids: Collection[int], homes: Mapping[int, int], *, in_parts: bool) -> set[int]:
+        """Work out these names' objects again. Returns the names whose references may now end elsewhere.
+
+        `in_parts` saves memory. It is not for a hand edit, which can hand an id from one name to another.
+        """
+        waiting, size = sorted(name_ids), _NAMES_AT_A_TIME if in_parts else len(name_ids) + 1
+        done: set[int] = set()
+        shifted: set[int] = set()
+        for start in range(0, len(waiting), size):
+            family, links = load_families(self._db, set(waiting[start : start + size]) - done, homes)
+            done.update(family)
+            shifted |= self._rebuild(family, links)
+            self._save_objects()
+        return shifted
+
+    def _rebuild(self, family: Mapping[int, RawName], links: set[tuple[int, int]]) -> set[int]:
         identities = identify(family.values(), links)
         query = sa.select(bindings.c.id, bindings.c.asset_id, bindings.c.ambiguity)
         stored = self._db.rows(query.where(self._db.among(bindings.c.id, family), live(bindings)))
@@ -90,14 +106,19 @@ class Tree:
         return {name_id for name_id, (asset_id, _) in new.items() if asset_id in shifted}
 
     def save(self, present: Collection[int], removed: Collection[int]) -> None:
-        """Write the difference, with these connections present and, once empty, those removed."""
+        """Write the containers, with these connections present and, once empty, those removed."""
         for connection_id in present:
             self._connection(connection_id)
-        self._change.revise(assets, AssetRow._fields, self._old, self._new)
         self._save_containers(removed)
+        self._index_words(self._words | {row.word for row in self._containers.values()})
+
+    def _save_objects(self) -> None:
+        self._change.revise(assets, AssetRow._fields, self._old, self._new)
         old, new = ({n for n, row in rows.items() if row.object_id == n} for rows in (self._old, self._new))
         self._change.tally.update(objects_added=len(new - old), objects_retired=len(old - new))
-        self._index_words({row.word for row in chain(self._new.values(), self._containers.values())})
+        self._words.update(row.word for row in self._new.values())
+        self._vacated.update(self._old[n].parent_id for n in old)
+        self._old, self._new, self._column_ids = {}, {}, {}
 
     def _load(self, object_ids: Collection[int]) -> None:
         db, known = self._db, [n for n in object_ids if n <= self._change.last_old_id(assets)]
@@ -106,7 +127,7 @@ class Tree:
             for stored in db.rows(query.where(chosen)):
                 row = AssetRow._make(stored[2:])
                 if row.object_id != stored[0]:
-                    self._ids[row.parent_id, False, row.key] = stored[0]
+                    self._column_ids[row.parent_id, row.key] = stored[0]
                 if stored[1] is None:
                     self._old[stored[0]] = row
 
@@ -149,7 +170,7 @@ class Tree:
             key, shown = column.name.key, column.name.shown
             if key in ids:
                 continue
-            ids[key] = self._ids.get((object_id, False, key)) or self._change.new_id(assets)
+            ids[key] = self._column_ids.get((object_id, key)) or self._change.new_id(assets)
             self._new[ids[key]] = AssetRow(
                 kind,
                 object_id,
@@ -197,8 +218,8 @@ class Tree:
     def _container(
         self, kind: Kind, parent_id: int | None, connection_id: int | None, key: str, shown: tuple[str, str]
     ) -> int:
-        place = (parent_id, True, f"{kind}:{key}")
-        if place not in self._ids:
+        place = (parent_id, kind, key)
+        if place not in self._container_ids:
             name = shown[1] or shown[0] or key
             query = sa.select(assets.c.id, assets.c.name).where(
                 assets.c.word == indexed(name),
@@ -209,11 +230,11 @@ class Tree:
             stored = self._db.rows(query.limit(1))
             # Objects spell their schema in many ways; it keeps the first, so that it does not flicker.
             container_id, name = stored[0] if stored else (self._change.new_id(assets), name)
-            self._ids[place] = container_id
+            self._container_ids[place] = container_id
             self._containers[container_id] = AssetRow(
                 kind.value, parent_id, connection_id, None, key, name, indexed(name), dotted(shown), *shown
             )
-        return self._ids[place]
+        return self._container_ids[place]
 
     def _save_containers(self, removed: Collection[int]) -> None:
         db = self._db
@@ -223,7 +244,7 @@ class Tree:
         kept = {n: row for n, row in old.items() if row.kind != Kind.CONNECTION}
         self._change.revise(assets, AssetRow._fields, old, self._containers | kept)
 
-        vacated = {row.parent_id for row in chain(self._old.values(), old.values())} | set(removed)
+        vacated = self._vacated | {row.parent_id for row in old.values()} | set(removed)
         optional = [kind.value for kind in CONTAINER_KINDS - {Kind.CONNECTION}]
         child = assets.alias("child")
         while vacated:

@@ -37,6 +37,7 @@ from headwater.store.tree import Tree
 
 _TALLIES = ("relations_added", "relations_retired", "objects_added", "objects_retired")
 _ANALYZE_AFTER_ROWS = 5000
+_ORIGINS_AT_A_TIME = 1000
 
 
 class Writer:
@@ -187,20 +188,15 @@ class Writer:
         if remembered := {origin_ids[origin]: body for origin, body in self._memories.items()}:
             db.run(memories.delete().where(db.among(memories.c.origin_id, remembered)))
             db.insert(memories, memories.c.keys(), remembered.items())
-        readings = {origin_ids[origin]: reading for origin, reading in self._readings.items()}
-        rows = self._rows | encode(change, self._registry, readings)
-        new_names = self._registry.save_names()
-        replacement = replace_rows(change, rows)
-        speaking = db.among(origins.c.id, [n for n in replacement.origin_ids if rows[n].readings])
-        listed = origins.c.connection_id.in_(
-            sa.select(connections.c.id).where(connections.c.name != NO_CONNECTION)
+        is_scan = all(origin.type is OriginType.AUTO for origin in self._readings) and not any(
+            rows.declarations for rows in self._rows.values()
         )
-        self._present.update(db.values(sa.select(origins.c.connection_id).where(speaking, listed).distinct()))
-        del rows
+        replacement = self._replace(origin_ids)
+        new_names = self._registry.save_names()
 
         placement, homes = Placement(db), self._registry.homes()
         tree = Tree(change, placement)
-        shifted = tree.rebuild(replacement.name_ids | new_names | self._rehomed, homes)
+        shifted = tree.rebuild(replacement.name_ids | new_names | self._rehomed, homes, in_parts=is_scan)
         tree.save({homes.get(n, n) for n in self._present - self._removed}, self._removed)
         del tree
         shifted |= self._write_suppressions()
@@ -216,6 +212,25 @@ class Writer:
         if db.rows_written > _ANALYZE_AFTER_ROWS:
             db.analyze()
         db.connection.commit()
+
+    def _replace(self, origin_ids: Mapping[Origin, int]) -> Replacement:
+        """A few origins at a time, letting go of each reading, so that a large scan is not held twice."""
+        change, replacement = self.change, Replacement()
+        read = {origin_ids[origin] for origin in self._readings}
+        given = {n: rows for n, rows in self._rows.items() if n not in read}
+        replace_rows(change, given, replacement)
+        waiting = list(self._readings)
+        for start in range(0, len(waiting), _ORIGINS_AT_A_TIME):
+            part = {
+                origin_ids[one]: self._readings.pop(one)
+                for one in waiting[start : start + _ORIGINS_AT_A_TIME]
+            }
+            replace_rows(change, encode(change, self._registry, part), replacement)
+        speaking = [n for n in replacement.origin_ids if n in read or given[n].readings]
+        connection_ids = sa.select(origins.c.connection_id).where(self._db.among(origins.c.id, speaking))
+        listed = sa.select(connections.c.id).where(connections.c.name != NO_CONNECTION)
+        self._present.update(self._db.values(listed.where(connections.c.id.in_(connection_ids))))
+        return replacement
 
     def _references(self, column: sa.Column[Any], ids: Collection[int], noun: str) -> list[Any]:
         fields = columns(refs, (*ReferenceRow._fields, "id", "origin_id", "relation_id"))
