@@ -6,7 +6,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,8 +21,7 @@ import headwater
 from bench.measure import report
 from tests.support.postgres import running_cluster, unavailable
 
-ROWS, SHAPES, ROWS_PARSED, TABLES = 1_000_000, 2_000, 50_000, 400
-ROUNDS = 3  # the least time of each job counts
+ROWS, SHAPES, TABLES = 1_000_000, 2_000, 400
 
 # What a warehouse's log holds: loads, upkeep and reports, 150 to 600 characters each.
 STATEMENTS = (
@@ -76,6 +78,30 @@ def seconds(job: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def parse_until(done: Path) -> float:
+    """The CPU time that parsing a row takes, while the file does not exist."""
+    rows, total, count = statements(ROWS), 0.0, 0
+    sqlglot.parse_one(next(rows), read="postgres")
+    while not done.exists():
+        batch = list(islice(rows, 100))
+        start = time.process_time()
+        for text in batch:
+            sqlglot.parse_one(text, read="postgres")
+        total, count = total + time.process_time() - start, count + len(batch)
+    return total / count
+
+
+@contextmanager
+def parsing_alongside() -> Iterator[Future[float]]:
+    """In another process for as long as the block runs, so that a busy machine slows both alike."""
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
+        done = Path(folder, "done")
+        try:
+            yield pool.submit(parse_until, done)
+        finally:
+            done.touch()
+
+
 def scans(folder: Path, target: Path | str) -> tuple[float, float]:
     """The CPU time of a first scan and of a second."""
     with TemporaryDirectory(dir=folder) as own, headwater.open_store(Path(own, "store.db")) as store:
@@ -122,15 +148,9 @@ def run() -> bool:
         folder = Path(name)
         scans(folder, write_log(folder / "warm.csv", 100))
         log = write_log(folder / "log.csv", ROWS)
-        # Parsing costs the same for every row, so a sample is timed that takes about as long as the scan.
-        sample = list(statements(ROWS_PARSED))
-
-        def parse() -> None:
-            for text in sample:
-                sqlglot.parse_one(text, read="postgres")
-
-        rounds = [(seconds(parse) * ROWS / ROWS_PARSED, *scans(folder, log)) for _ in range(ROUNDS)]
-        parsing, first, second = map(min, zip(*rounds, strict=True))
+        with parsing_alongside() as seconds_a_row:
+            first, second = scans(folder, log)
+        parsing = seconds_a_row.result() * ROWS
         print(f"  {ROWS:,} rows: {first:.1f} s to scan and store, {parsing:.0f} s to parse each")
         met = [report(f"parsing each row / scanning the log ({SHAPES:,} shapes)", parsing / first, least=20)]
         if Path("/proc/self/status").exists():

@@ -262,3 +262,12 @@ def test_a_json_log_whose_transaction_fails(sqlite_store, tmp_path):
     (tmp_path / "log.json").write_text("\n".join(lines))
     assert headwater.scan(sqlite_store, tmp_path / "log.json")["problems"] == []
     assert flows(sqlite_store) == {"c.x > d.x"}
+
+
+def test_a_large_log_is_read_again_only_if_it_has_grown(sqlite_store, tmp_path, monkeypatch):
+    monkeypatch.setattr("headwater.sources.files._HASHED_WHOLE", 2**16)
+    log = csvlog(tmp_path / "log.csv", *[LOAD] * 1000)
+    headwater.scan(sqlite_store, log)
+    assert headwater.scan(sqlite_store, log)["inputs_read"] == 0
+    headwater.scan(sqlite_store, csvlog(log, LOAD, day=2, mode="a"))
+    assert sightings(sqlite_store)[0][0] == 1001

@@ -14,6 +14,7 @@ from typing import IO, cast
 from headwater.model import HeadwaterError
 
 MAX_FILE_BYTES = 2**30  # of a file that is read whole, after decompression
+_HASHED_WHOLE = 2**26
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -105,6 +106,21 @@ def digest(path: Path) -> str:
     try:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise UnreadableFileError(path, error.strerror or str(error)) from None
+
+
+def digest_of_growing(path: Path) -> str:
+    """For a file that changes only by growing or by being replaced: past 64 MiB, its size and 256 samples."""
+    try:
+        if (size := path.stat().st_size) <= _HASHED_WHOLE:
+            return digest(path)
+        hashed = hashlib.sha256(str(size).encode())
+        with path.open("rb") as stream:
+            for number in range(256):
+                stream.seek((size - 2**16) * number // 255)
+                hashed.update(stream.read(2**16))
+        return hashed.hexdigest()
     except OSError as error:
         raise UnreadableFileError(path, error.strerror or str(error)) from None
 

@@ -110,7 +110,7 @@ def _split(lines: Iterable[str], separator: str, hinted: bool) -> Iterator[Row]:
     while True:
         try:
             for cells in reader:
-                if cells and (cells[0].strip() or any(map(str.strip, cells))):
+                if cells and (cells[0].strip() or "".join(cells).strip()):
                     yield line, cells
                 line = reader.line_num + 1
             return

@@ -21,7 +21,7 @@ def harvest(targets: Sequence[str], request: Request) -> Harvest:
     changed: dict[Path, Reading] = {}
     for path in map(Path, targets):
         origin = request.origin(Method.QUERY_LOG, path)
-        known, digest = request.known.get(origin.locator), files.digest(path)
+        known, digest = request.known.get(origin.locator), files.digest_of_growing(path)
         defaults = (
             request.database or (known.database if known else ""),
             request.schema or (known.schema if known else ""),

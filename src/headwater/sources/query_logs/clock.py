@@ -24,14 +24,18 @@ class Clock:
 
     def __init__(self, all_times: Callable[[], Iterable[str]] = tuple) -> None:
         self._all_times = all_times
+        self._minute, self._start = "", 0.0
         self.doubt: str | None = None
 
     def read(self, text: str) -> float | None:
         """Seconds since 1970."""
         try:
-            if text.endswith(" UTC"):
-                return datetime.fromisoformat(text[:-4] + "Z").timestamp()
-            moment = datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-"))
+            if text[23:] == " UTC":  # as PostgreSQL logs it, many times a minute
+                if text[:16] != self._minute:
+                    self._start = datetime.fromisoformat(f"{text[:16]}Z").timestamp()
+                    self._minute = text[:16]
+                return self._start + float(text[17:23])
+            moment = datetime.fromisoformat(text.removesuffix(" UTC").replace(" +", "+").replace(" -", "-"))
             return moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
         except ValueError:
             pass

@@ -19,6 +19,7 @@ class Journal:
         self._db = sqlite3.connect("")  # a temporary file, deleted when closed
         self._files = 0
         self._simple = "FALSE"
+        self._db.execute("PRAGMA page_size = 65536")
         self._db.execute("PRAGMA journal_mode = OFF")
         self._db.execute("CREATE TABLE runs (session, at, file, line, shape, defaults, calls)")
 
@@ -47,7 +48,7 @@ class Journal:
         )
         if any(earlier[1] >= later[0] for earlier, later in pairwise(spans)):
             return []  # the files may repeat each other
-        self._db.execute("CREATE TABLE tangled (session PRIMARY KEY)")
+        self._db.execute("CREATE TABLE tangled (session PRIMARY KEY) WITHOUT ROWID")
         chosen = "SELECT session FROM runs WHERE shape IN (SELECT value FROM json_each(?))"
         self._db.execute(f"INSERT OR IGNORE INTO tangled {chosen}", [json.dumps(list(tangling))])
         self._simple = f"at > {since!r} AND session NOT IN tangled"

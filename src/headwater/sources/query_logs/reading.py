@@ -16,6 +16,7 @@ from headwater.sources.query_logs.sessions import Session, stands_alone
 from headwater.sources.query_logs.shapes import FAILURE, Name, Shape
 from headwater.sources.query_logs.tally import Count, Defaults, Tally
 from headwater.sources.query_logs.unordered import in_working_order
+from headwater.sql.garbage import collected_rarely
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class LogFile:
 def count_queries(logs: list[LogFile], request: Request, earlier: Mapping[str, str]) -> dict[str, Count]:
     """The logs are read as one, since a session may go on in the next file. It fills in their details."""
     reader = _Reader(request)
-    with Journal() as journal:
+    with collected_rarely(), Journal() as journal:
         for number, file in enumerate(logs):
             journal.add(reader.runs(file, number))
             if file.is_empty and file.complaints.damaged:
@@ -91,12 +92,13 @@ class _Reader:
     def _runs(self, log: Log, file: LogFile, number: int) -> Iterator[Run]:
         recognise = self._recognisers[file.dialect].numbers
         places: dict[tuple[str, str], int] = {}
-        when = None
+        when, place, last_database, last_schema = None, 0, None, None
         for line, session, when, database, schema, text, calls in log.entries(file.complaints):
-            place = places.get((database, schema))
-            if place is None:
-                place = places[database, schema] = len(self.defaults)
-                self.defaults.append(self._defaults(file.dialect, database.strip(), schema.strip()))
+            if database != last_database or schema != last_schema:
+                last_database, last_schema = database, schema
+                place = places.setdefault((database, schema), len(self.defaults))
+                if place == len(self.defaults):
+                    self.defaults.append(self._defaults(file.dialect, database.strip(), schema.strip()))
                 file.first, file.is_empty = file.first or when, False
             if session is UNORDERED:
                 session = f"{UNORDERED} {number} {place}"

@@ -132,7 +132,7 @@ class Recogniser:
 
 
 def _only_reads(text: str) -> bool:
-    if not _READS.match(text):
+    if not (text.startswith(("SELECT", "select")) or _READS.match(text)):
         return False
     lowered = text.lower().rstrip("; \n")
     return not ("into" in lowered or ";" in lowered or "set_config" in lowered)
