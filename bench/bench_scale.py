@@ -68,10 +68,12 @@ def _measure(folders: dict[int, Path], new_store: Callable[[], str]) -> bool:
 
 def _reads(small: Store, large: Store) -> list[bool]:
     walk = reading.walker(large, reading.well_used(large))
+    smaller = reading.walker(small, reading.well_used(small))
     jobs = {
         "walk": walk,
         "bare": reading.bare_sql(large, walk),
-        "smaller": reading.walker(small, reading.well_used(small)),
+        "smaller": smaller,
+        "smaller bare": reading.bare_sql(small, smaller),
         "hub": reading.walker(large, HUB),
     }
     seconds = _wall_seconds(jobs | reading.searches(large), 15)
@@ -79,6 +81,9 @@ def _reads(small: Store, large: Store) -> list[bool]:
     paths = reading.paths_seconds(large)
     return [
         report(f"{label} / its bare SQL", seconds["walk"] / seconds["bare"], most=3),
+        report(
+            "the same in the smaller / its bare SQL", seconds["smaller"] / seconds["smaller bare"], most=3
+        ),
         report(f"{label} / the same in the smaller", seconds["walk"] / seconds["smaller"], most=1.5),
         report(
             f"recursive query with paths ({paths:.0f} s) / a walk from a hub",

@@ -1,7 +1,9 @@
 import threading
+from pathlib import Path
 
 import pytest
 
+import headwater
 from headwater.model import Action, Kind, Method, Problem, ProblemCode, Rank, Statement, Usage
 from headwater.store import NotFoundError, Store
 from tests.support.findings import asset_ids, edges, flow, name, reading, say, table, write
@@ -169,3 +171,21 @@ def test_empty_schemas_and_removed_connections_leave_the_tree(store):
     with store.read() as snapshot:
         assert [c.name for c in snapshot.connections()] == ["dw"]
     assert list(asset_ids(store)) == ["db.other.t"]
+
+
+def test_a_scan_that_is_written_in_parts_stores_the_same(store, tmp_path, monkeypatch):
+    example = Path(__file__).parents[2] / "examples/warehouse"
+
+    def lineage(opened):
+        headwater.scan(opened, example / "5_marts", dialect="postgres")
+        headwater.scan(opened, example)
+        with opened.read() as snapshot:
+            assert snapshot.revision == 2
+            return edges(opened), sorted(asset.dotted for asset in snapshot.search(limit=None))
+
+    with Store(tmp_path / "whole.db") as other:
+        whole = lineage(other)
+    monkeypatch.setattr("headwater.store.writer._ORIGINS_AT_A_TIME", 3)
+    monkeypatch.setattr("headwater.store.tree._NAMES_AT_A_TIME", 4)
+    monkeypatch.setattr("headwater.store.backing._REFERENCES_AT_A_TIME", 25)
+    assert lineage(store) == whole

@@ -4,14 +4,19 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from headwater.lineage.walk import Node, Walk
-from headwater.model import RelationType, quote_part
+from headwater.lineage.walk import Node, Reason, Walk
+from headwater.model import Effect, Kind, Method, RelationType, Subtype, quote_part
 from headwater.store import Asset, Difference, Evidence, Relation, Revision, Snapshot, StoredProblem
 
 if TYPE_CHECKING:  # importing it would load the SQL parser into every walk
     from headwater.ingest.scan import ScanSummary
 
 Document = dict[str, Any]
+
+# A walk spells out tens of thousands of these, and `.value` is a call in Python.
+_WORDS = {None: None} | {
+    word: word.value for kind in (Kind, RelationType, Effect, Subtype, Method, Reason) for word in kind
+}
 
 
 def end_document(asset: Asset) -> Document:
@@ -20,12 +25,11 @@ def end_document(asset: Asset) -> Document:
 
 
 def asset_document(asset: Asset) -> Document:
-    return {
-        **end_document(asset),
-        "kind": asset.kind.value,
-        "object_id": asset.object_id,
-        "declared": asset.declared,
-    }
+    document = end_document(asset)
+    document["kind"] = _WORDS[asset.kind]
+    document["object_id"] = asset.object_id
+    document["declared"] = asset.declared
+    return document
 
 
 def relation_documents(
@@ -47,9 +51,9 @@ def relation_documents(
                 "id": relation.id,
                 "source": ends[source],
                 "target": ends[target],
-                "type": relation.type.value,
-                "effect": relation.effect.value,
-                "subtype": relation.subtype and relation.subtype.value,
+                "type": _WORDS[relation.type],
+                "effect": _WORDS[relation.effect],
+                "subtype": _WORDS[relation.subtype],
                 "file": references[0].file,
                 "line": references[0].line,
                 "expression": references[0].expression,
@@ -144,18 +148,18 @@ def _node_document(node: Node, with_reason: bool) -> Document:
     document = asset_document(node.asset)
     document.update(level=node.level, parent_id=node.parent_id, via=node.via and node.via.id, more=node.more)
     if with_reason:
-        document["reason"] = node.reason.value
+        document["reason"] = _WORDS[node.reason]
     return document
 
 
 def _reference_document(reference: Evidence) -> Document:
     document: Document = {
         "id": reference.id,
-        "subtype": reference.subtype and reference.subtype.value,
+        "subtype": _WORDS[reference.subtype],
         "file": reference.file,
         "line": reference.line,
         "expression": reference.expression,
-        "method": reference.origin.method.value,
+        "method": _WORDS[reference.origin.method],
         "stale": reference.stale,
     }
     if reference.first_seen:

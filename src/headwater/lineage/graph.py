@@ -112,8 +112,11 @@ def whole_graph(
     """Every object, or one connection's and those they touch, and the relations between them."""
     wanted = OBJECT_KINDS - PROCESS_KINDS
     objects = snapshot.search(kinds=wanted, connection=connection, limit=max_nodes + 1)
-    relations = snapshot.relations(connection=connection, limit=max_relations + 1)
     assets = {asset.id: asset for asset in objects[:max_nodes]}
+    if objects[max_nodes:]:
+        relations = snapshot.relations_between(assets, assets, max_relations + 1)
+    else:
+        relations = snapshot.relations(connection=connection, limit=max_relations + 1)
     # A process belongs to data lineage only when a person made it, or a flow ends at it.
     processes = snapshot.search(kinds=PROCESS_KINDS, connection=connection, manual=True, limit=max_nodes)
     ends = {n for r in relations for n in (r.source_object_id, r.target_object_id)}

@@ -1,5 +1,6 @@
 """Finding assets and reading about them."""
 
+import time
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request
@@ -25,6 +26,8 @@ from headwater.server.shapes.relations import RelationPage
 from headwater.store.reads.search import Sort
 
 router = APIRouter(tags=["catalog"])
+
+_MANY_RELATIONS, _SUMMARY_SECONDS = 200_000, 300
 
 
 @router.get("/search")
@@ -132,9 +135,13 @@ def get_asset(store: StoreDep, asset_id: int, as_of: AsOf = None) -> AssetDetail
 @router.get("/summary")
 def get_summary(store: StoreDep, request: Request) -> Summary:
     """Counts, and the objects with the most neighbours."""
-    # It reads every relation, so it is kept until the next revision.
-    summary: Summary | None = getattr(request.app.state, "summary", None)
+    # It reads every relation, so it is kept until the next revision; in a large store, a while longer.
+    state = request.app.state
+    summary: Summary | None = getattr(state, "summary", None)
     with store.read() as snapshot:
-        if summary is None or summary.revision != snapshot.revision:
-            summary = request.app.state.summary = Summary.read(snapshot)
+        start = time.monotonic()
+        if summary is None or (summary.revision != snapshot.revision and start >= state.summary_kept_until):
+            summary = Summary.read(snapshot)
+            is_large = summary.relations > _MANY_RELATIONS
+            state.summary_kept_until, state.summary = start + is_large * _SUMMARY_SECONDS, summary
     return summary

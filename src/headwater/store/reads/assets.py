@@ -91,7 +91,7 @@ class AssetReads(Pinned):
                     json.loads(row[-1]) if row[-1] else _NO_METADATA,
                 )
             )
-            for row in self.db.rows(query)
+            for row in map(tuple, self.db.rows(query))
         ]
 
     def _last_version(self, asset_id: int) -> Asset | None:

@@ -11,6 +11,7 @@ from headwater.store.tables import assets, bindings, declarations, relations
 
 _FLOWS = sorted(kind.value for kind in FLOW_TYPES)
 _DATA = sorted(kind.value for kind in OBJECT_KINDS - PROCESS_KINDS)
+_HOLDS_DATA = (assets.c.id == assets.c.object_id) & assets.c.kind.in_(_DATA)
 
 
 class ObjectCoverage(NamedTuple):
@@ -31,7 +32,7 @@ class CoverageReads(Pinned):
     def coverage(self, connection_id: int) -> list[ObjectCoverage]:
         """Of the objects that hold data."""
         here = (assets.c.connection_id == connection_id) & self.holds(assets)
-        is_object = here & assets.c.kind.in_(_DATA)
+        is_object = here & _HOLDS_DATA
         sourced, feeding = self._flow_at(relations.c.target_id), self._flow_at(relations.c.source_id)
         counted = (
             sa.select(assets.c.object_id, sa.func.count(), _count(sourced), _count(sourced | feeding))
@@ -67,7 +68,7 @@ class CoverageReads(Pinned):
 
     def namesakes(self) -> list[int]:
         """The ids of objects whose own name, without case, is also an object's in another connection."""
-        is_object = assets.c.kind.in_(_DATA) & self.holds(assets)
+        is_object = _HOLDS_DATA & self.holds(assets)
         shared = sa.select(assets.c.word).where(is_object).group_by(assets.c.word)
         shared = shared.having(sa.func.count(assets.c.connection_id.distinct()) > 1).correlate(None)
         return list(self.db.values(sa.select(assets.c.id).where(is_object, assets.c.word.in_(shared))))

@@ -13,6 +13,7 @@ from headwater.store.records import Connection
 from headwater.store.tables import aliases, assets, bindings, connections, origins
 
 ORIGIN_FIELDS = (origins.c.connection_id, origins.c.method, origins.c.name, origins.c.root)
+_METHODS = {method.value: method for method in Method}
 LARGEST_ID = 2**63 - 1
 
 
@@ -68,7 +69,7 @@ class Pinned:
 
     def _origin(self, fields: Any) -> Origin:
         """From `ORIGIN_FIELDS`."""
-        return Origin(self._home(fields[0]).name, Method(fields[1]), fields[2], fields[3])
+        return Origin(self._home(fields[0]).name, _METHODS[fields[1]], fields[2], fields[3])
 
     def _names_of(self, object_ids: Collection[int]) -> sa.Select[Any]:
         """Every raw name that is bound to these objects."""

@@ -56,15 +56,17 @@ class ProblemReads(Pinned):
     ) -> sa.Subquery:
         """Those that origins reported, and each use of a name that matches several objects."""
         said, ambiguous = problems.c, ProblemCode.AMBIGUOUS_OBJECT.value
+        # Adding zero makes the planner start from the few problems, and not from the many origins.
         reported = (
             sa.select(
                 said.code, said.message, origins.c.name.label("file"), said.line, origins.c.connection_id
             )
             .add_columns(bindings.c.asset_id, said.object, said.column, said.origin_id)
-            .join_from(problems, origins, origins.c.id == said.origin_id)
+            .join_from(problems, origins, origins.c.id == said.origin_id + 0)
             .outerjoin(bindings, (bindings.c.id == said.name_id) & self.holds(bindings))
             .where(self.holds(problems))
         )
+        few = bindings.alias("few")
         already_reported = sa.exists().where(
             said.origin_id == mentions.c.origin_id, said.code == ambiguous, self.holds(problems)
         )
@@ -73,8 +75,9 @@ class ProblemReads(Pinned):
             .add_columns(origins.c.connection_id, bindings.c.asset_id, assets.c.path, sa.null(), origins.c.id)
             .join_from(bindings, mentions, (mentions.c.name_id == bindings.c.id) & self.holds(mentions))
             .join(assets, (assets.c.id == bindings.c.asset_id) & self.holds(assets))
-            .join(origins, origins.c.id == mentions.c.origin_id)
+            .join(origins, origins.c.id == mentions.c.origin_id + 0)
             .where(bindings.c.ambiguity.is_not(None), self.holds(bindings), ~already_reported)
+            .where(mentions.c.name_id.in_(sa.select(few.c.id).where(few.c.ambiguity.is_not(None))))
         )
         conditions: list[Condition] = []
         if connection is not None:

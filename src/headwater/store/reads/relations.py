@@ -139,12 +139,12 @@ class RelationReads(Pinned):
         owners: dict[int, Origin] = {}
         found: dict[int, list[Evidence]] = defaultdict(list)
         when, sightings = cache(moment), cache(_sightings)
-        for row in self.db.rows(query):
+        for row in map(tuple, self.db.rows(query)):
             origin = owners.get(row[2]) or owners.setdefault(row[2], self._origin(row[14:-1]))
             fields = (*row[:3], origin, _SUBTYPES.get(row[3]), *row[4:12], when(row[12]))
             seen = sightings(row[-1]) if row[-1] else (when(row[13]), None, None)
             found[row[1]].append(Evidence._make((*fields, *seen)))
-        for references in found.values():
+        for references in (references for references in found.values() if references[1:]):
             references.sort(key=lambda e: (-SUBTYPE_STRENGTH[e.subtype], e.stale, e.file, e.line or 0, e.id))
         return found
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from headwater.model import Kind
+from headwater.model import OBJECT_KINDS, Kind
 from headwater.model.notes import LAYER, Layer
 from headwater.store.database import Condition
 from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
@@ -125,6 +125,8 @@ class SearchReads(AssetReads):
     ) -> list[Condition]:
         of_kind = assets.c.kind.in_(sorted(map(str, kinds))) if kinds else assets.c.object_id.is_not(None)
         conditions = [self.holds(assets), of_kind]
+        if kinds and OBJECT_KINDS.issuperset(kinds):
+            conditions.append(assets.c.id == assets.c.object_id)  # which has an index of its own
         if connection is not None:
             conditions.append(assets.c.connection_id.in_(self._connection_ids(connection)))
         if schema is not None:

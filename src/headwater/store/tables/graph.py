@@ -11,6 +11,7 @@ from headwater.store.tables.parts import (
     metadata,
     number_column,
     owned_table,
+    partial_index,
     span_columns,
     text_column,
     time_column,
@@ -202,6 +203,7 @@ bindings = versioned_table(
     "bindings",  # `id` is the name's
     id_column("asset_id", index=True),
     text_column("ambiguity", nullable=True),  # why it was merged with none of several matches
+    partial_index("ix_bindings_ambiguous", "id", where="ambiguity IS NOT NULL"),
 )
 
 assets = versioned_table(
@@ -225,6 +227,7 @@ assets = versioned_table(
     text_column("description", nullable=True),
     text_column("metadata", nullable=True),  # JSON
     id_column("name_id", nullable=True),
+    partial_index("ix_assets_objects", "connection_id", where="id = object_id"),  # one row in twenty
 )
 
 relations = versioned_table(

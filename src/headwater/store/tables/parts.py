@@ -6,7 +6,7 @@ from `counters`, under the writer lock, so that bulk writes need no round trips.
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, MetaData, Table, Text, text
 
 metadata = MetaData(
     naming_convention={
@@ -55,7 +55,11 @@ def owned_table(name: str, *columns: Column[Any]) -> Table:
     return Table(name, metadata, key_column(), *span_columns(), id_column("origin_id", index=True), *columns)
 
 
-def versioned_table(name: str, *columns: Column[Any]) -> Table:
+def partial_index(name: str, column: str, *, where: str) -> Index:
+    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))
+
+
+def versioned_table(name: str, *columns: Column[Any] | Index) -> Table:
     """A table whose ids outlive their rows: one row for each version."""
     added = Column("added", Integer, primary_key=True, autoincrement=False)
     return Table(name, metadata, key_column(), added, number_column("removed", nullable=True), *columns)

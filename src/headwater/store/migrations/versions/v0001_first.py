@@ -101,6 +101,13 @@ def _assets() -> None:
     )
     op.create_index(op.f("ix_assets_parent_id"), "assets", ["parent_id"])
     op.create_index(op.f("ix_assets_word"), "assets", ["word"])
+    op.create_index(
+        "ix_assets_objects",
+        "assets",
+        ["connection_id"],
+        sqlite_where=sa.text("id = object_id"),
+        postgresql_where=sa.text("id = object_id"),
+    )
 
 
 def _attempts() -> None:
@@ -134,6 +141,13 @@ def _bindings() -> None:
         sa.PrimaryKeyConstraint("id", "added", name=op.f("pk_bindings")),
     )
     op.create_index(op.f("ix_bindings_asset_id"), "bindings", ["asset_id"])
+    op.create_index(
+        "ix_bindings_ambiguous",
+        "bindings",
+        ["id"],
+        sqlite_where=sa.text("ambiguity IS NOT NULL"),
+        postgresql_where=sa.text("ambiguity IS NOT NULL"),
+    )
 
 
 def _connections() -> None:
