@@ -16,7 +16,7 @@ demo: .venv/.runtime web
 
 test: tools lint web
 	$(NPM) test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.dev $(NODE_MODULES)
 	$(BIN)/ruff check .

@@ -181,7 +181,12 @@ def test_a_scan_that_is_written_in_parts_stores_the_same(store, tmp_path, monkey
         headwater.scan(opened, example)
         with opened.read() as snapshot:
             assert snapshot.revision == 2
-            return edges(opened), sorted(asset.dotted for asset in snapshot.search(limit=None))
+            pairs = sorted(sorted(pair.split(" > ")) for pair in edges(opened))  # ids order a related pair
+            return (
+                snapshot.relation_count(),
+                pairs,
+                sorted(asset.dotted for asset in snapshot.search(limit=None)),
+            )
 
     with Store(tmp_path / "whole.db") as other:
         whole = lineage(other)
