@@ -1,6 +1,11 @@
+import re
+
 import pytest
 
 from headwater.server.demo import demo_store
+from headwater.store import Store
+from headwater.store.accounts import Role
+from tests.browser.lab import fill
 from tests.support.browser import chromium, sign_in, watched_page
 from tests.support.findings import asset_ids
 from tests.support.serving import serving
@@ -50,3 +55,39 @@ def own_page(browser, store):
     """Nobody yet, on the test's own `store`."""
     with serving(store) as url, watched_page(browser, url) as opened:
         yield opened
+
+
+@pytest.fixture(scope="package")
+def lab_store(tmp_path_factory):
+    """Tests share it, so none may change it."""
+    with Store(tmp_path_factory.mktemp("store") / "lab.db") as store:
+        fill(store, tmp_path_factory.mktemp("lab"))
+        yield store
+
+
+@pytest.fixture(scope="package")
+def lab_ids(lab_store):
+    return asset_ids(lab_store)
+
+
+@pytest.fixture(scope="package")
+def lab_page(browser, lab_store):
+    with serving(lab_store) as url, watched_page(browser, url) as opened:
+        sign_in(opened, lab_store, Role.EDITOR)
+        yield opened
+
+
+@pytest.fixture
+def lab(lab_page, lab_ids):
+    """Opens an address as an editor, with `{name}` for an asset's id, in a page that tests share."""
+
+    def visit(address):
+        address = re.sub(r"{(.+?)}", lambda match: str(lab_ids[match[1]]), address)
+        lab_page.mouse.move(0, 0)
+        # By way of another screen, so that nothing of the last test's graph is kept.
+        for step, arrived in (("/", ".home"), (address, "main:not(:has(.home))")):
+            lab_page.evaluate("address => history.pushState(null, '', address)", step)
+            lab_page.locator(arrived).wait_for()
+        return lab_page
+
+    return visit

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 from secrets import token_hex
 
 import pytest
@@ -93,3 +94,56 @@ def click_edge_from(page, start):
     """Clicks the canvas just right of a row or a header, where its edge leaves."""
     box = start.bounding_box()
     page.mouse.click(box["x"] + box["width"] + 10, box["y"] + box["height"] / 2)
+
+
+def dialog(page):
+    return page.get_by_role("dialog").last
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def chevron(within, name):
+    return within.get_by_role("button", name=f"Columns of {name}:")
+
+
+def counts(page):
+    """The toolbar's `2 upstream · 1 downstream`."""
+    return page.locator(".toolbar-counts")
+
+
+def downloaded(page, trigger):
+    with page.expect_download() as download:
+        trigger.click()
+    return download.value
+
+
+def canvas_colours(page):
+    """The opaque colours on the graph's canvas, as `#rrggbb`."""
+    return set(
+        page.locator(".graph-surface canvas").evaluate(
+            """async canvas => {
+                await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+                const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                const pixels = new Set(new Uint32Array(data.buffer));
+                const opaque = [...pixels].filter(pixel => pixel >>> 24 === 255);
+                const hex = pixel => [0, 8, 16].map(at => (pixel >> at & 255).toString(16).padStart(2, "0"));
+                return opaque.map(pixel => "#" + hex(pixel).join(""));
+            }"""
+        )
+    )
+
+
+def serious_faults(page):
+    """What axe finds serious or critical, once the page has come to rest."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js").read_text())
+    page.evaluate("Promise.allSettled(document.getAnimations().map(each => each.finished))")
+    found = page.evaluate("axe.run({ resultTypes: ['violations'] }).then(result => result.violations)")
+    return [
+        f"{rule['id']}: {node['html'][:160]} {node['failureSummary'][:300]}"
+        for rule in found
+        if rule["impact"] in ("serious", "critical")
+        for node in rule["nodes"][:3]
+    ]

@@ -21,12 +21,14 @@ export function AssetFacts({ details }: { details: AssetDetails }) {
         ]}
       />
       {details.kind === "pipeline" && <LastRuns pipelineId={details.id} />}
-      {metadata.length > 0 && (
-        <section>
-          <h3 className="eyebrow">Raw metadata</h3>
+      <section>
+        <h3 className="eyebrow">Raw metadata</h3>
+        {metadata.length > 0 ? (
           <Facts facts={metadata} />
-        </section>
-      )}
+        ) : (
+          <p className="muted">Its source gave nothing more.</p>
+        )}
+      </section>
     </>
   );
 }

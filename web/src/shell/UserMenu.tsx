@@ -1,6 +1,6 @@
 import { Avatar, Menu } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { LogOut } from "lucide-react";
+import { LogOut, UserRound } from "lucide-react";
 import { ApiError, api, setSession, unwrap } from "../api/client";
 import type { Session } from "../api/types";
 import { spaced } from "../ui/words";
@@ -16,7 +16,9 @@ export function UserMenu({ user }: { user: Session["user"] }) {
     <Menu position="bottom-end" width={220} shadow="md" closeOnItemClick={false}>
       <Menu.Target>
         <button type="button" aria-label={`Account of ${user.name}`}>
-          <Avatar name={user.name} color="blue" size={28} />
+          <Avatar color="blue" size={28} title={user.name}>
+            <UserRound size={15} aria-hidden />
+          </Avatar>
         </button>
       </Menu.Target>
       <Menu.Dropdown>

@@ -49,17 +49,18 @@ export function QualityBar({
 }: About & { quality: Quality; caption?: boolean }) {
   const open = useOpenDialog();
   const checks = PARTS.reduce((sum, part) => sum + quality[part], 0);
+  const tally = checks ? `${quality.passed}/${checks}` : "profiled";
   return (
     <button
       type="button"
       className="quality-bar"
       data-brief={!caption || undefined}
-      aria-label={`Data quality of ${name}: ${qualityInWords(quality)}`}
+      aria-label={`Data quality of ${name}: ${qualityInWords(quality)}${checks ? ` (${tally})` : ""}`}
       title={`Data quality: ${qualityInWords(quality)}`}
       onClick={() => open("quality", id)}
     >
       <QualityMeter quality={quality} />
-      {caption ? (checks ? `${quality.passed}/${checks}` : "profile") : quality.failed > 0 && "!"}
+      {caption ? tally : quality.failed > 0 && "!"}
     </button>
   );
 }

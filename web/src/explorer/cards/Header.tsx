@@ -43,7 +43,7 @@ export function Header({ card, actions }: Pick<CardProps, "card" | "actions">) {
             type="button"
             className="card-toggle"
             aria-expanded={card.expanded}
-            aria-label={`Columns of ${name}`}
+            aria-label={`Columns of ${name}: ${columns.length}`}
             title={counted(columns.length, "column")}
             onClick={() => actions.expand(id, !card.expanded)}
           >

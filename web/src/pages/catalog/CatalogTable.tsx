@@ -38,7 +38,7 @@ const SAID: Field[] = [
   { title: "Owners", width: "11%", cell: (asset) => quiet(asset.owners.join(", ")) },
   {
     title: "Quality",
-    width: 116,
+    width: 124,
     cell: ({ id, name, quality }) => quality && <QualityBar id={id} name={name} quality={quality} />,
   },
 ];
