@@ -52,7 +52,7 @@ def test_a_dbt_badge_opens_the_browser_at_its_resource(lab):
 
 def test_a_quality_bar_opens_checks_and_profiles_each_with_a_new_tab(lab):
     page = lab("/lineage/{shop.analytics_marts.orders}")
-    button(page, "Data quality of revenue_by_country: 1 failed (0/1)").click()
+    button(page, "Data quality of revenue_by_country: 0/1, 1 failed").click()
     with page.context.expect_page() as opened:
         dialog(page).get_by_role("link", name="failed revenue_floor").click()
     with opened.value as tab:

@@ -10,7 +10,7 @@ from tests.support.browser import card, click_edge_from, panel, row
 def revenue(page, ids):
     page.goto(f"/lineage/{ids['marts.daily_revenue']}")
     expect(card(page, "daily_revenue")).to_be_visible()
-    page.get_by_role("button", name="Zoom out").click(click_count=2)
+    page.get_by_role("button", name="Zoom out").click()
     return page
 
 
@@ -89,7 +89,7 @@ def test_the_keyboard_reaches_cards_columns_and_edges(page):
     page.keyboard.press("Escape")
     expect(panel(page)).to_have_count(0)
     page.keyboard.press("f")
-    expect(page.locator(".zoom-level")).not_to_have_text("85%")
+    expect(page.locator(".zoom-level")).not_to_have_text("78%")
 
 
 def test_the_canvas_follows_the_theme(revenue):

@@ -72,7 +72,7 @@ def test_the_demo_leads_from_its_link_to_the_sql_behind_a_number(browser):
         expect(page.get_by_role("heading", name="Where did this number come from?")).to_be_visible()
         search_for(page, "marts.daily_revenue")
         expect(card(page, "daily_revenue")).to_contain_text("Home")
-        page.get_by_role("button", name="Zoom out").click(click_count=2)
+        page.get_by_role("button", name="Zoom out").click()
         expect(card(page, "fct_orders")).to_be_in_viewport()
         expect(card(page, "monthly_profit")).to_be_visible()
 

@@ -55,7 +55,7 @@ export function QualityBar({
       type="button"
       className="quality-bar"
       data-brief={!caption || undefined}
-      aria-label={`Data quality of ${name}: ${qualityInWords(quality)}${checks ? ` (${tally})` : ""}`}
+      aria-label={`Data quality of ${name}: ${checks ? `${tally}, ` : ""}${qualityInWords(quality)}`}
       title={`Data quality: ${qualityInWords(quality)}`}
       onClick={() => open("quality", id)}
     >
