@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from headwater import lineage
 from headwater.check.findings import Document
+from headwater.governance.own import own_items
+from headwater.governance.vocabulary import Type
 from headwater.lineage import Node, Reason, Walk
 from headwater.lineage.documents import asset_document
 from headwater.lineage.walk import weaker
@@ -89,9 +91,12 @@ def _document(node: Node, reason: Reason, level: int, path: list[str]) -> Docume
 
 def _add_context(snapshot: Snapshot, nodes: Collection[Document]) -> None:
     said: dict[tuple[int | None, str], dict[str, None]] = defaultdict(dict)
-    kinds = (notes.OWNER, notes.LAYER, notes.TERM)
-    for note in snapshot.notes(kinds, object_ids={node["object_id"] for node in nodes}):
+    object_ids = {node["object_id"] for node in nodes}
+    for note in snapshot.notes([notes.OWNER], object_ids=object_ids):
         said[note.asset_id, note.kind][note.body["name"]] = None
+    for item in own_items(snapshot, [Type.LAYERS, Type.TERMS], object_ids):
+        said[item.asset_id, item.type][item.body["name"]] = None
+    kinds = (notes.OWNER, Type.LAYERS, Type.TERMS)
     for node in nodes:
         owners, layers, terms = (said[node["object_id"], kind] | said[node["id"], kind] for kind in kinds)
         node |= {"owners": list(owners), "layer": next(reversed(layers), None), "terms": list(terms)}

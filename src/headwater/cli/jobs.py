@@ -15,7 +15,9 @@ _COLOURS = {"succeeded": "green", "failed": "red"}
 
 @app.command()
 def run(
-    job: Annotated[str, typer.Argument(metavar="JOB", help="daily")], db: Db = None, json: Json = False
+    job: Annotated[str, typer.Argument(metavar="JOB", help="daily or business-lineage")],
+    db: Db = None,
+    json: Json = False,
 ) -> None:
     """Run a job now, as Batch Manager does. It exits with 1 if a step fails."""
     from headwater.ingest.authors import local_user

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from headwater.ingest.analysis import Progress, quiet
 from headwater.ingest.folders import Folders
-from headwater.jobs import scans
+from headwater.jobs import business_lineage, scans
 from headwater.jobs.steps import Context, Plan, Step, perform
 from headwater.store import NotFoundError, Store
 from headwater.store.run_records import Run
@@ -28,11 +28,17 @@ class NamedJob:
 JOBS: dict[str, NamedJob] = {
     DAILY: NamedJob(
         "Daily job",
-        "Reads every connected source again, and expires old query-log references.",
+        "Reads every connected source again, expires old query-log references, and runs business lineage.",
         (
             scans.detect_all,
             scans.expire_logs,
+            business_lineage.propagate_if_used,
         ),
+    ),
+    "business-lineage": NamedJob(
+        "Business lineage",
+        "Applies the standing rules, then works out again what context every asset inherits.",
+        (business_lineage.propagate,),
     ),
 }
 

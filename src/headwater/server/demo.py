@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from headwater.ingest.connections import configure
 from headwater.ingest.scan import scan
+from headwater.server import demo_context
 from headwater.store import Store
 
 _PACKAGE = Path(__file__).parents[1]
@@ -22,6 +23,7 @@ _ALIASES = {"dbt": "duckdb://analytics.duckdb"}  # as the events name it
 def demo_store() -> Iterator[Store]:
     with TemporaryDirectory(prefix="headwater-demo-") as folder, Store(Path(folder, "demo.db")) as store:
         read_examples(store)
+        demo_context.set_up(store)
         yield store
 
 

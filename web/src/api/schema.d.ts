@@ -362,6 +362,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Catalog
+         * @description All that a search of the catalog finds, each with its business context, own apart from inherited.
+         *
+         *     Role: viewer.
+         */
+        get: operations["export_catalog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage/neighbourhood/{asset_id}": {
         parameters: {
             query?: never;
@@ -1174,6 +1196,444 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/settings/business-lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Business Settings
+         * @description The switches, and when the last run was.
+         *
+         *     Role: viewer.
+         */
+        get: operations["get_business_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Business Settings
+         * @description What is turned on travels from the next run. What is turned off is hidden at once.
+         *
+         *     Role: data_manager.
+         */
+        patch: operations["change_business_settings"];
+        trace?: never;
+    };
+    "/api/v1/business-lineage/lists/{list_name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Entries
+         * @description The systems of record, or the glossary with the dbt tags that are taken as terms.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_entries"];
+        put?: never;
+        /**
+         * Add Entry
+         * @description 409 if the list has that name, in any case.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["add_entry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Rules
+         * @description In the order that they apply.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_rules"];
+        put?: never;
+        /**
+         * Add Rule
+         * @description It applies now, and each run applies it to newcomers, never over a person's own choice.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["add_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Act In Bulk
+         * @description One revision. With `ids`, an asset whose kind cannot take the change refuses all of it.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["act_in_bulk"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/lists/{list_name}/{entry_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Entry
+         * @description Takes it from every asset and rule too.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["delete_entry"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Entry
+         * @description A new name reaches every asset, rule and suppression that has the old one.
+         *
+         *     Role: data_manager.
+         */
+        patch: operations["change_entry"];
+        trace?: never;
+    };
+    "/api/v1/business-lineage/rules/{rule_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Rule
+         * @description By default, what it has set stays.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["delete_rule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Context
+         * @description What is recorded on an object or a column now, and what the last run gave it.
+         *
+         *     Role: viewer.
+         */
+        get: operations["get_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/context/why": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Explain Context
+         * @description The nearest asset that has an item of its own, and the way from there.
+         *
+         *     Role: viewer.
+         */
+        get: operations["explain_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{asset_id}/story": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Story
+         * @description The assets with a layer up and down from an object, or from a column's object.
+         *
+         *     Role: viewer.
+         */
+        get: operations["get_story"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/suppressions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Context Suppressions
+         * @description Newest first.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_context_suppressions"];
+        put?: never;
+        /**
+         * Suppress Context
+         * @description Hides an inherited item on an asset. From the next run it does not travel through that asset.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["suppress_context"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/suppressions/{suppression_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Lift Context Suppression
+         * @description The item returns with the next run.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["lift_context_suppression"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/edges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw Edge
+         * @description An edge between two objects, with no column mappings.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["draw_edge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/business-lineage/edges/{edge_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Erase Edge
+         * @description Takes back what was drawn by hand.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["erase_edge"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Issue
+         * @description On an object or a column. It travels while it is open.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["add_issue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/issues/{issue_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Issue
+         * @description Resolving it would keep it on its asset.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["delete_issue"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Issue
+         * @description Rewords, resolves or reopens it.
+         *
+         *     Role: data_manager.
+         */
+        patch: operations["change_issue"];
+        trace?: never;
+    };
+    "/api/v1/warnings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Warning
+         * @description On an object or a column.
+         *
+         *     Role: data_manager.
+         */
+        post: operations["add_warning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/warnings/{warning_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Warning
+         * @description It leaves the assets downstream with the next run.
+         *
+         *     Role: data_manager.
+         */
+        delete: operations["delete_warning"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Warning
+         * @description Rewords it.
+         *
+         *     Role: data_manager.
+         */
+        patch: operations["change_warning"];
+        trace?: never;
+    };
+    "/api/v1/quality-results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post Quality Results
+         * @description All are saved, or none: an asset that is unknown or ambiguous is 422.
+         *
+         *     Role: ingest or data_manager.
+         */
+        post: operations["post_quality_results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs": {
         parameters: {
             query?: never;
@@ -1492,6 +1952,45 @@ export interface components {
             /** Owners */
             owners?: string[] | null;
         };
+        /** AssetContext */
+        AssetContext: {
+            /** @description A column's is its parent's */
+            layer: components["schemas"]["Layer"] | null;
+            /**
+             * Has Layer
+             * @description Whether its kind, or a column's parent's, can have one
+             */
+            has_layer: boolean;
+            /** Upstream Layers */
+            upstream_layers: components["schemas"]["Layer"][];
+            /**
+             * Upstream Assets
+             * @description Those with a layer, which is the `name`
+             */
+            upstream_assets: components["schemas"]["ContextItem"][];
+            /** System Of Record */
+            system_of_record: components["schemas"]["ContextItem"][];
+            /** Sources */
+            sources: components["schemas"]["ContextItem"][];
+            /** Tests */
+            tests: components["schemas"]["ContextItem"][];
+            /** Terms */
+            terms: components["schemas"]["ContextItem"][];
+            /** Issues */
+            issues: components["schemas"]["ContextItem"][];
+            /** Warnings */
+            warnings: components["schemas"]["ContextItem"][];
+            /**
+             * Unlisted
+             * @description How many more it inherits than the first 200
+             */
+            unlisted: {
+                [key: string]: number;
+            };
+            /** Suppressions */
+            suppressions: components["schemas"]["ContextSuppression"][];
+            settings: components["schemas"]["BusinessSettings"];
+        };
         /** AssetDetails */
         AssetDetails: {
             /** Id */
@@ -1553,6 +2052,8 @@ export interface components {
             owners: string[];
             /** Tags */
             tags: string[];
+            /** @description A column's is its parent's */
+            layer: components["schemas"]["Layer"] | null;
             /**
              * Dbt
              * @description The `unique_id` of its dbt resource
@@ -1631,6 +2132,51 @@ export interface components {
             /** Non Retriable */
             non_retriable: number;
         };
+        /** BulkAction */
+        BulkAction: {
+            /** Ids */
+            ids?: number[] | null;
+            /** @description In place of `ids`: all that match */
+            search?: components["schemas"]["CatalogSearch"] | null;
+            /** @description Null removes it */
+            layer?: components["schemas"]["Layer"] | null;
+            add?: components["schemas"]["Values"] | null;
+            remove?: components["schemas"]["Values"] | null;
+        };
+        /** BulkOutcome */
+        BulkOutcome: {
+            /** Matched */
+            matched: number;
+            /** Changed */
+            changed: number;
+            /**
+             * Skipped
+             * @description Matches of a kind that cannot have what was set
+             */
+            skipped: number;
+            /**
+             * Revision
+             * @description The one to undo; null if nothing changed
+             */
+            revision: number | null;
+        };
+        /** BusinessSettings */
+        BusinessSettings: {
+            /** Enabled */
+            enabled: boolean;
+            properties: components["schemas"]["Properties"];
+            /** Dbt Tags As Terms */
+            dbt_tags_as_terms: boolean;
+            last_run: components["schemas"]["LastRun"] | null;
+        };
+        /** BusinessSettingsChange */
+        BusinessSettingsChange: {
+            /** Enabled */
+            enabled?: boolean | null;
+            properties?: components["schemas"]["PropertiesChange"] | null;
+            /** Dbt Tags As Terms */
+            dbt_tags_as_terms?: boolean | null;
+        };
         /** CatalogAsset */
         CatalogAsset: {
             /** Id */
@@ -1692,6 +2238,8 @@ export interface components {
             owners: string[];
             /** Tags */
             tags: string[];
+            /** @description A column's is its parent's */
+            layer: components["schemas"]["Layer"] | null;
             /**
              * Dbt
              * @description The `unique_id` of its dbt resource
@@ -1717,6 +2265,32 @@ export interface components {
             kind: components["schemas"]["Kind"];
             /** Objects */
             objects: number;
+        };
+        /**
+         * CatalogSearch
+         * @description The filters of `GET /catalog`.
+         */
+        CatalogSearch: {
+            /** Of */
+            of?: ("objects" | "attributes") | null;
+            /** Q */
+            q?: string | null;
+            /** Kind */
+            kind?: components["schemas"]["Kind"][] | null;
+            /** Connection */
+            connection?: string | null;
+            /** Schema */
+            schema?: string | null;
+            layer?: components["schemas"]["Layer"] | null;
+            /** Has Lineage */
+            has_lineage?: boolean | null;
+            /** Term */
+            term?: string | null;
+            /** System Of Record */
+            system_of_record?: string | null;
+            /** Source */
+            source?: string | null;
+            flag?: components["schemas"]["Flag"] | null;
         };
         /** Check */
         Check: {
@@ -1923,6 +2497,70 @@ export interface components {
             /** Items */
             items: components["schemas"]["Connection"][];
         };
+        /** ContextItem */
+        ContextItem: {
+            /** Name */
+            name: string;
+            /**
+             * Inherited
+             * @description False when it is recorded on this asset, or on one of its columns
+             */
+            inherited: boolean;
+            /**
+             * Key
+             * @description For `why` and for a suppression. An issue's or a warning's id.
+             */
+            key: string;
+            /**
+             * How
+             * @enum {string}
+             */
+            how: "own" | "rolled_up" | "propagated" | "pushed_down";
+            /**
+             * Columns
+             * @description Those of an object that have it
+             */
+            columns: string[];
+            /**
+             * Via
+             * @description `rule` or `dbt`, when nobody chose it for this asset
+             */
+            via: string | null;
+            /** @description Where a test, an issue, a warning or a layer is recorded */
+            on: components["schemas"]["NamedAsset"] | null;
+            /**
+             * Status
+             * @description A test's or an issue's
+             */
+            status?: string | null;
+            /** Description */
+            description?: string | null;
+            /** Message */
+            message?: string | null;
+            /** Tool */
+            tool?: string | null;
+            /** By */
+            by?: string | null;
+            /** At */
+            at?: string | null;
+        };
+        /** ContextSuppression */
+        ContextSuppression: {
+            /** Id */
+            id: string;
+            asset: components["schemas"]["NamedAsset"];
+            type: components["schemas"]["Type"];
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+            /** By */
+            by: string;
+            /** At */
+            at: string;
+        };
         /** Coverage */
         Coverage: {
             /** Connection */
@@ -2124,6 +2762,16 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** DrawnEdge */
+        DrawnEdge: {
+            /** Id */
+            id: number;
+            kind: components["schemas"]["EdgeKind"];
+            source: components["schemas"]["NamedAsset"];
+            target: components["schemas"]["NamedAsset"];
+            /** Description */
+            description: string | null;
+        };
         /** EdgeChange */
         EdgeChange: {
             /** Source Id */
@@ -2142,6 +2790,11 @@ export interface components {
              */
             column_mappings?: components["schemas"]["ColumnMapping"][] | null;
         };
+        /**
+         * EdgeKind
+         * @enum {string}
+         */
+        EdgeKind: "technical" | "business";
         /**
          * EdgeType
          * @description A relation as seen from the root of a lineage.
@@ -2205,6 +2858,11 @@ export interface components {
              */
             retriable?: boolean;
         };
+        /**
+         * Flag
+         * @enum {string}
+         */
+        Flag: "failing_test" | "open_issue" | "warning";
         /** Gap */
         Gap: {
             /** Object Id */
@@ -2406,6 +3064,15 @@ export interface components {
              */
             link: string | null;
         };
+        /** IssueChange */
+        IssueChange: {
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+            /** Status */
+            status?: ("open" | "resolved") | null;
+        };
         /** IssuedToken */
         IssuedToken: {
             /** Id */
@@ -2442,6 +3109,24 @@ export interface components {
          * @enum {string}
          */
         Kind: "space" | "connection" | "database" | "schema" | "table" | "view" | "file" | "topic" | "dataset_table" | "report" | "dashboard" | "model" | "stage" | "tag" | "pipeline" | "procedure" | "function" | "trigger" | "macro" | "script" | "column" | "dataset_field" | "sheet";
+        /** LastRun */
+        LastRun: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Revision
+             * @description The one that it read
+             */
+            revision: number;
+            /**
+             * Changes Since
+             * @description Revisions that it has not seen
+             */
+            changes_since: number;
+        };
         /**
          * Layer
          * @enum {string}
@@ -2552,6 +3237,29 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** ListEntry */
+        ListEntry: {
+            /**
+             * Id
+             * @description Null for a dbt tag that is not in the glossary
+             */
+            id: string | null;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Copies Only */
+            copies_only: boolean;
+        };
+        /** ListEntryChange */
+        ListEntryChange: {
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+            /** Copies Only */
+            copies_only?: boolean | null;
+        };
         /** Location */
         Location: {
             /** File */
@@ -2643,6 +3351,19 @@ export interface components {
             /** Revision */
             revision: number;
         };
+        /** NewContextSuppression */
+        NewContextSuppression: {
+            /** Asset Id */
+            asset_id: number;
+            type: components["schemas"]["Type"];
+            /**
+             * Key
+             * @description The item's, from the asset's context
+             */
+            key: string;
+            /** Reason */
+            reason: string;
+        };
         /**
          * NewDatabase
          * @description A PostgreSQL database. A role with only SELECT is enough.
@@ -2681,6 +3402,20 @@ export interface components {
              */
             sslmode?: "disable" | "prefer" | "require" | "verify-ca" | "verify-full";
         };
+        /** NewDrawnEdge */
+        NewDrawnEdge: {
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            /**
+             * @description A technical edge is an ordinary flow. A business edge carries only the upstream layers.
+             * @default technical
+             */
+            kind?: components["schemas"]["EdgeKind"];
+            /** Description */
+            description?: string | null;
+        };
         /** NewEdge */
         NewEdge: {
             /** Source Id */
@@ -2695,6 +3430,18 @@ export interface components {
              * @description A column that a hand-made node lacks is created
              */
             column_mappings?: components["schemas"]["ColumnMapping"][] | null;
+        };
+        /** NewListEntry */
+        NewListEntry: {
+            /** Name */
+            name: string;
+            /** Description */
+            description?: string | null;
+            /**
+             * Copies Only
+             * @description A term follows unchanged copies only
+             */
+            copies_only?: boolean | null;
         };
         /** NewNode */
         NewNode: {
@@ -2750,6 +3497,26 @@ export interface components {
              * @description A folder or file on the server, beneath HEADWATER_SOURCE_FOLDERS
              */
             path: string;
+        };
+        /** NewRemark */
+        NewRemark: {
+            /** Asset Id */
+            asset_id: number;
+            /**
+             * Name
+             * @description What is the matter, in a few words
+             */
+            name: string;
+            /** Description */
+            description?: string | null;
+        };
+        /** NewRule */
+        NewRule: {
+            /** Name */
+            name: string;
+            search: components["schemas"]["CatalogSearch"];
+            layer?: components["schemas"]["Layer"] | null;
+            add?: components["schemas"]["Values"] | null;
         };
         /** NewRun */
         NewRun: {
@@ -2853,6 +3620,16 @@ export interface components {
              */
             total: number;
         };
+        /** Page[ContextSuppression] */
+        Page_ContextSuppression_: {
+            /** Items */
+            items: components["schemas"]["ContextSuppression"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
         /** Page[Input] */
         Page_Input_: {
             /** Items */
@@ -2913,10 +3690,30 @@ export interface components {
              */
             total: number;
         };
+        /** Page[StandingRule] */
+        Page_StandingRule_: {
+            /** Items */
+            items: components["schemas"]["StandingRule"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
         /** Page[Token] */
         Page_Token_: {
             /** Items */
             items: components["schemas"]["Token"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[UsedListEntry] */
+        Page_UsedListEntry_: {
+            /** Items */
+            items: components["schemas"]["UsedListEntry"][];
             /**
              * Total
              * @description How many match, on all pages
@@ -3027,6 +3824,36 @@ export interface components {
             /** Distinct */
             distinct?: number | null;
         };
+        /** Properties */
+        Properties: {
+            /** System Of Record */
+            system_of_record: boolean;
+            /** Sources */
+            sources: boolean;
+            /** Tests */
+            tests: boolean;
+            /** Terms */
+            terms: boolean;
+            /** Issues */
+            issues: boolean;
+            /** Warnings */
+            warnings: boolean;
+        };
+        /** PropertiesChange */
+        PropertiesChange: {
+            /** System Of Record */
+            system_of_record?: boolean | null;
+            /** Sources */
+            sources?: boolean | null;
+            /** Tests */
+            tests?: boolean | null;
+            /** Terms */
+            terms?: boolean | null;
+            /** Issues */
+            issues?: boolean | null;
+            /** Warnings */
+            warnings?: boolean | null;
+        };
         /**
          * Purpose
          * @enum {string}
@@ -3051,6 +3878,16 @@ export interface components {
             /** Profiled */
             profiled: boolean;
         };
+        /** QualityReceipt */
+        QualityReceipt: {
+            /** Results */
+            results: number;
+            /**
+             * Revision
+             * @description Null if nothing changed
+             */
+            revision: number | null;
+        };
         /** QualityReport */
         QualityReport: {
             /**
@@ -3060,6 +3897,47 @@ export interface components {
             checks: components["schemas"]["Check"][];
             /** Profiles */
             profiles: components["schemas"]["Profile"][];
+        };
+        /** QualityResult */
+        QualityResult: {
+            /**
+             * Asset
+             * @description An object's or a column's name, as commands take it, or `#ID`
+             */
+            asset: string;
+            /** Column */
+            column?: string | null;
+            /**
+             * Name
+             * @description The test's. A later result of it on this asset replaces this one.
+             */
+            name: string;
+            /**
+             * Status
+             * @description `removed` says that the test no longer exists
+             */
+            status: components["schemas"]["CheckStatus"] | "removed";
+            /**
+             * Type
+             * @example not_null
+             */
+            type?: string | null;
+            /**
+             * At
+             * @description By default now. With no zone, it is UTC.
+             */
+            at?: string | null;
+            /** Failures */
+            failures?: number | null;
+            /** Message */
+            message?: string | null;
+        };
+        /** QualityResults */
+        QualityResults: {
+            /** Tool */
+            tool: string;
+            /** Results */
+            results: components["schemas"]["QualityResult"][];
         };
         /** Ranked */
         Ranked: {
@@ -3211,6 +4089,24 @@ export interface components {
          * @enum {string}
          */
         RelationType: "derived_from" | "copied_from" | "transformed_by" | "foreign_key" | "related" | "business";
+        /** Remark */
+        Remark: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Status
+             * @description An issue's
+             */
+            status?: ("open" | "resolved") | null;
+            /** By */
+            by: string;
+            /** At */
+            at: string;
+        };
         /** Revision */
         Revision: {
             /** Id */
@@ -3305,6 +4201,19 @@ export interface components {
              */
             message: string;
             scan: components["schemas"]["Scan"] | null;
+        };
+        /** SavedRule */
+        SavedRule: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            search: components["schemas"]["CatalogSearch"];
+            layer: components["schemas"]["Layer"] | null;
+            add: components["schemas"]["Values"];
+            /** Author */
+            author: string;
+            applied: components["schemas"]["BulkOutcome"];
         };
         /** Scan */
         Scan: {
@@ -3424,6 +4333,18 @@ export interface components {
              */
             readable: boolean;
         };
+        /** StandingRule */
+        StandingRule: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            search: components["schemas"]["CatalogSearch"];
+            layer: components["schemas"]["Layer"] | null;
+            add: components["schemas"]["Values"];
+            /** Author */
+            author: string;
+        };
         /** Statement */
         Statement: {
             /** Id */
@@ -3446,6 +4367,49 @@ export interface components {
              * @description The lines of the file that show the relations, the strongest first
              */
             lines: number[];
+        };
+        /** Story */
+        Story: {
+            /** Root Id */
+            root_id: number;
+            /** Nodes */
+            nodes: components["schemas"]["StoryNode"][];
+            /** Edges */
+            edges: components["schemas"]["StoryEdge"][];
+            /**
+             * Cut
+             * @description Whether there was too much to give whole
+             */
+            cut: boolean;
+            /**
+             * Drawn
+             * @description The root's edges that were drawn by hand, as they are now
+             */
+            drawn: components["schemas"]["DrawnEdge"][];
+        };
+        /** StoryEdge */
+        StoryEdge: {
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            /**
+             * Folded
+             * @description How many objects without a layer lie between, on the shortest way
+             */
+            folded: number;
+            /** Business */
+            business: boolean;
+        };
+        /** StoryNode */
+        StoryNode: {
+            asset: components["schemas"]["NamedAsset"];
+            layer: components["schemas"]["Layer"] | null;
+            /**
+             * Systems
+             * @description Its own systems of record
+             */
+            systems: string[];
         };
         /**
          * Subtype
@@ -3503,6 +4467,12 @@ export interface components {
             /** Items */
             items: components["schemas"]["Twin"][];
         };
+        /**
+         * Type
+         * @description Each but the last has a switch of its own.
+         * @enum {string}
+         */
+        Type: "system_of_record" | "sources" | "tests" | "terms" | "issues" | "warnings" | "layers";
         /** Usage */
         Usage: {
             action: components["schemas"]["Action"];
@@ -3513,6 +4483,25 @@ export interface components {
             line: number | null;
             /** Sql */
             sql: string | null;
+        };
+        /** UsedListEntry */
+        UsedListEntry: {
+            /**
+             * Id
+             * @description Null for a dbt tag that is not in the glossary
+             */
+            id: string | null;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Copies Only */
+            copies_only: boolean;
+            /**
+             * Assets
+             * @description How many have it of their own
+             */
+            assets: number;
         };
         /** User */
         User: {
@@ -3525,6 +4514,42 @@ export interface components {
         /** UserChange */
         UserChange: {
             role: components["schemas"]["Role"];
+        };
+        /**
+         * Values
+         * @description A name that is not in its list yet is added to it.
+         */
+        Values: {
+            /** System Of Record */
+            system_of_record?: string[] | null;
+            /** Terms */
+            terms?: string[] | null;
+        };
+        /** WarningChange */
+        WarningChange: {
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+        };
+        /** Why */
+        Why: {
+            origin: components["schemas"]["NamedAsset"];
+            /**
+             * Path
+             * @description From `origin` to the asset
+             */
+            path: components["schemas"]["WhyStep"][];
+        };
+        /** WhyStep */
+        WhyStep: {
+            asset: components["schemas"]["NamedAsset"];
+            /**
+             * Link
+             * @description How the item came here from the step before
+             * @enum {string}
+             */
+            link: "own" | "flow" | "unmapped_flow" | "business_edge" | "read" | "rolled_up" | "pushed_down";
         };
         /** ProblemDetails */
         ProblemDetails: {
@@ -3808,14 +4833,6 @@ export interface operations {
     list_catalog: {
         parameters: {
             query?: {
-                of?: "objects" | "attributes";
-                /** @description Text to find, in any case */
-                q?: string;
-                kind?: components["schemas"]["Kind"][] | null;
-                connection?: string | null;
-                schema?: string | null;
-                layer?: components["schemas"]["Layer"] | null;
-                has_lineage?: boolean | null;
                 /** @description By default the closest first, or with no `q`, by schema */
                 sort?: ("name" | "kind" | "connection" | "schema" | "object" | "data_type") | null;
                 descending?: boolean;
@@ -3825,6 +4842,22 @@ export interface operations {
                 offset?: number;
                 /** @description A revision to read at; by default the latest */
                 as_of?: number | null;
+                of?: "objects" | "attributes";
+                /** @description Text to find, in any case */
+                q?: string;
+                kind?: components["schemas"]["Kind"][] | null;
+                connection?: string | null;
+                schema?: string | null;
+                layer?: components["schemas"]["Layer"] | null;
+                has_lineage?: boolean | null;
+                /** @description Its own, or inherited */
+                term?: string | null;
+                /** @description Its own, or inherited */
+                system_of_record?: string | null;
+                /** @description Its own, or inherited */
+                source?: string | null;
+                /** @description Its own, or inherited */
+                flag?: components["schemas"]["Flag"] | null;
             };
             header?: never;
             path?: never;
@@ -4170,6 +5203,51 @@ export interface operations {
                 format?: "xlsx" | "csv";
                 /** @description A revision to read at; by default the latest */
                 as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_catalog: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv";
+                of?: "objects" | "attributes";
+                /** @description Text to find, in any case */
+                q?: string;
+                kind?: components["schemas"]["Kind"][] | null;
+                connection?: string | null;
+                schema?: string | null;
+                layer?: components["schemas"]["Layer"] | null;
+                has_lineage?: boolean | null;
+                /** @description Its own, or inherited */
+                term?: string | null;
+                /** @description Its own, or inherited */
+                system_of_record?: string | null;
+                /** @description Its own, or inherited */
+                source?: string | null;
+                /** @description Its own, or inherited */
+                flag?: components["schemas"]["Flag"] | null;
             };
             header?: never;
             path?: never;
@@ -5619,6 +6697,808 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_business_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BusinessSettings"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_business_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BusinessSettingsChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BusinessSettings"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_entries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                list_name: "systems-of-record" | "terms";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_UsedListEntry_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_entry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                list_name: "systems-of-record" | "terms";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewListEntry"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StandingRule_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRule"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedRule"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    act_in_bulk: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkAction"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOutcome"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_entry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                list_name: "systems-of-record" | "terms";
+                entry_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_entry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                list_name: "systems-of-record" | "terms";
+                entry_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListEntryChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_rule: {
+        parameters: {
+            query?: {
+                /** @description Also remove what it has set */
+                take_back?: boolean;
+            };
+            header?: never;
+            path: {
+                rule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssetContext"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    explain_context: {
+        parameters: {
+            query: {
+                type: components["schemas"]["Type"];
+                key: string;
+            };
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Why"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_story: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_context_suppressions: {
+        parameters: {
+            query?: {
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ContextSuppression_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    suppress_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewContextSuppression"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContextSuppression"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    lift_context_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                suppression_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    draw_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDrawnEdge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawnEdge"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edge_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemark"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remark"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                issue_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                issue_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IssueChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remark"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_warning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemark"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remark"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_warning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                warning_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_warning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                warning_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WarningChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remark"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    post_quality_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QualityResults"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityReceipt"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */

@@ -5,9 +5,11 @@ from fastapi import APIRouter
 from headwater.server.access import requires
 from headwater.server.rates import EDIT_RATE
 from headwater.server.routes import (
+    business_lineage,
     catalog,
     check,
     connections,
+    context,
     dbt,
     descriptions,
     exports,
@@ -19,6 +21,7 @@ from headwater.server.routes import (
     openlineage,
     pipelines,
     problems,
+    quality_results,
     runs,
     scans,
     session,
@@ -48,6 +51,11 @@ _v1.include_router(history.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(sources.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(sources.admin_router, dependencies=[requires(Role.ADMIN)])
 _v1.include_router(scans.router, dependencies=[requires(Role.INGEST)])
+_v1.include_router(business_lineage.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(business_lineage.manager_router, dependencies=[requires(Role.DATA_MANAGER)])
+_v1.include_router(context.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(context.manager_router, dependencies=[requires(Role.DATA_MANAGER)])
+_v1.include_router(quality_results.router, dependencies=[requires(Role.INGEST, Role.DATA_MANAGER)])
 _v1.include_router(runs.router)  # each route names its own
 _v1.include_router(users.router, dependencies=[requires(Role.ADMIN)])
 _v1.include_router(tokens.router, dependencies=[requires(Role.VIEWER)])

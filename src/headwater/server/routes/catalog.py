@@ -1,12 +1,12 @@
 """Finding assets and reading about them."""
 
 import time
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
 from headwater.lineage.proof import relations_of
-from headwater.model import CHILD_KINDS, CONTAINER_KINDS, OBJECT_KINDS, HeadwaterError, Kind
+from headwater.model import CONTAINER_KINDS, HeadwaterError, Kind
 from headwater.model.notes import Layer
 from headwater.server.context import StoreDep
 from headwater.server.routes.reading import AsOf, PlaceName, object_or_column
@@ -23,6 +23,7 @@ from headwater.server.shapes.columns import ColumnPage
 from headwater.server.shapes.inputs import Limit, Offset, Terms
 from headwater.server.shapes.quality import QualityReport
 from headwater.server.shapes.relations import RelationPage
+from headwater.server.shapes.searches import SearchDep
 from headwater.store.reads.search import Sort
 
 router = APIRouter(tags=["catalog"])
@@ -55,13 +56,7 @@ def search(
 @router.get("/catalog")
 def list_catalog(
     store: StoreDep,
-    of: Literal["objects", "attributes"] = "objects",
-    q: Terms = "",
-    kind: Annotated[list[Kind] | None, Query()] = None,
-    connection: PlaceName = None,
-    schema: PlaceName = None,
-    layer: Layer | None = None,
-    has_lineage: bool | None = None,
+    search: SearchDep,
     sort: Annotated[
         Sort | None, Query(description="By default the closest first, or with no `q`, by schema")
     ] = None,
@@ -71,21 +66,10 @@ def list_catalog(
     as_of: AsOf = None,
 ) -> CatalogPage:
     """A page of the objects, or of the columns, that match."""
-    of_that_sort = OBJECT_KINDS if of == "objects" else CHILD_KINDS
-    kinds = of_that_sort.intersection(kind or of_that_sort)
-    if not kinds:
-        return CatalogPage(items=[], total=0)
-    where: dict[str, Any] = {
-        "kinds": kinds,
-        "connection": connection,
-        "schema": schema,
-        "layer": layer,
-        "related": has_lineage,
-    }
-    sort = sort or (None if q.strip() else "schema")
+    sort = sort or (None if search.q.strip() else "schema")
     with store.read(as_of) as snapshot:
-        found = snapshot.search(q, **where, sort=sort, descending=descending, limit=limit, offset=offset)
-        return CatalogPage(items=CatalogAsset.listed(snapshot, found), total=snapshot.count(q, **where))
+        found, total = search.page(snapshot, sort, descending, limit, offset)
+        return CatalogPage(items=CatalogAsset.listed(snapshot, found), total=total)
 
 
 @router.get("/catalog/places")

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
 from headwater import lineage
+from headwater.governance.export import context_table
 from headwater.lineage.exports.impact import impact_table
 from headwater.lineage.exports.relations import every_relation, write_lineage
 from headwater.lineage.exports.tables import csv_chunks, write_workbook
@@ -17,6 +18,7 @@ from headwater.lineage.reach import EdgeType, Filters
 from headwater.server.context import StoreDep
 from headwater.server.routes.lineage import MAX_IMPACT_NODES, MAX_IMPACT_RELATIONS
 from headwater.server.routes.reading import AsOf, object_or_column
+from headwater.server.shapes.searches import SearchDep
 
 Format = Literal["xlsx", "csv"]
 
@@ -70,6 +72,17 @@ def export_attribute_relations(
         else:
             write_workbook(file, [every_relation(snapshot)])
     return _download(_chunks(file), "attribute-relations", format)
+
+
+@router.get("/catalog")
+def export_catalog(store: StoreDep, search: SearchDep, format: Format = "xlsx") -> StreamingResponse:
+    """All that a search of the catalog finds, each with its business context, own apart from inherited."""
+    with store.read() as snapshot, _scratch() as file:
+        if format == "csv":
+            file.writelines(csv_chunks(context_table(snapshot, search)))
+        else:
+            write_workbook(file, [context_table(snapshot, search)])
+    return _download(_chunks(file), "catalog", format)
 
 
 @contextmanager

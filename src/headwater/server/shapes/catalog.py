@@ -6,11 +6,13 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from headwater import store
+from headwater.governance.own import layers_of
 from headwater.lineage import surroundings
 from headwater.lineage.annotations import annotations_of
 from headwater.lineage.documents import asset_document
 from headwater.lineage.marks import marks_of
 from headwater.model import CHILD_KINDS, OBJECT_KINDS, Effect, Kind, RelationType, Subtype
+from headwater.model.notes import Layer
 from headwater.server.shapes.common import Asset
 from headwater.server.shapes.quality import Quality
 from headwater.store.reads.rankings import most_connected
@@ -78,6 +80,7 @@ class CatalogAsset(NamedAsset):
     description: str | None
     owners: list[str]
     tags: list[str]
+    layer: Layer | None = Field(description="A column's is its parent's")
     dbt: str | None = Field(description="The `unique_id` of its dbt resource")
     quality: Quality | None
 
@@ -87,6 +90,7 @@ class CatalogAsset(NamedAsset):
         owners = snapshot.assets({asset.object_id or asset.id for asset in assets})
         said, counts = annotations_of(snapshot, assets), snapshot.child_counts(ids)
         related, marks = snapshot.with_relations(ids), marks_of(snapshot, owners)
+        layers = layers_of(snapshot, owners)
         return [
             CatalogAsset(
                 **NamedAsset.of(asset).model_dump(),
@@ -102,6 +106,7 @@ class CatalogAsset(NamedAsset):
                 description=said[asset.id].description,
                 owners=said[asset.id].owners,
                 tags=said[asset.id].tags,
+                layer=layers.get(owner.id),
                 dbt=marks.dbt.get(asset.id),
                 quality=Quality.of(marks.quality.get(asset.id)),
             )

@@ -11,6 +11,7 @@ ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 
 Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+RecordId = Annotated[str, Path(max_length=64, pattern=ONE_LINE)]
 Name = Annotated[str, Field(min_length=1, max_length=400, pattern=ONE_LINE)]
 LocalPath = Annotated[str, Field(min_length=1, max_length=4096, pattern=ONE_LINE)]
 Prose = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]

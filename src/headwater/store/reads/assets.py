@@ -65,17 +65,36 @@ class AssetReads(Pinned):
         asset = self.asset(asset_id)
         if not (asset.active and asset.object_id and asset.connection):
             raise NotFoundError(f"#{asset_id} is not an active object or column")
-        owner = self.asset(asset.object_id)
-        key = self.db.rows(
-            sa.select(names.c.database, names.c.schema, names.c.name)
-            .join(assets, assets.c.name_id == names.c.id)
-            .where(assets.c.id == owner.id, self.holds(assets))
-        )[0]
-        name = ForeignName(tuple(key), (owner.database, owner.schema, owner.name), asset.connection)
-        if asset.is_object:
-            return End(name)
-        column_key = self.db.value(sa.select(assets.c.key).where(assets.c.id == asset.id, self.holds(assets)))
-        return End(name, ColumnName(column_key, asset.name))
+        return self.ends_of([asset.id])[asset.id]
+
+    def ends_of(self, asset_ids: Collection[int]) -> dict[int, End]:
+        """`end_of` for the active objects and columns among these."""
+        owner = assets.alias("owner")
+        query = (
+            sa.select(assets.c.id, owner.c.id, owner.c.connection_id, assets.c.key, assets.c.name)
+            .add_columns(
+                *(table.c[part] for table in (names, owner) for part in ("database", "schema", "name"))
+            )
+            .join_from(assets, owner, (owner.c.id == assets.c.object_id) & self.holds(owner))
+            .join(names, names.c.id == owner.c.name_id)
+            .where(self.db.among(assets.c.id, asset_ids), self.holds(assets))
+        )
+        return {
+            n: End(
+                ForeignName(tuple(parts[:3]), tuple(parts[3:]), self._connections[connection_id].name),
+                None if n == owner_id else ColumnName(key, name),
+            )
+            for n, owner_id, connection_id, key, name, *parts in self.db.rows(query)
+        }
+
+    def object_connections(self, object_ids: Collection[int] | None = None) -> dict[int, str]:
+        """The connection of every active object, or of these."""
+        query = sa.select(assets.c.id, assets.c.connection_id).where(
+            assets.c.id == assets.c.object_id, self.holds(assets)
+        )
+        if object_ids is not None:
+            query = query.where(self.db.among(assets.c.id, object_ids))
+        return {n: self._connections[connection_id].name for n, connection_id in self.db.rows(query)}
 
     def _assets(self, query: sa.Select[Any]) -> list[Asset]:
         """Run `SELECT_ASSETS`, however narrowed."""

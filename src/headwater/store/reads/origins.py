@@ -37,6 +37,10 @@ class OriginReads(Pinned):
         )
         return {origin_id: self._home(n).name for origin_id, n in self.db.rows(query)}
 
+    def origins_numbered(self, origin_ids: Collection[int]) -> dict[int, Origin]:
+        query = sa.select(origins.c.id, *ORIGIN_FIELDS).where(self.db.among(origins.c.id, origin_ids))
+        return {row[0]: self._origin(row[1:]) for row in self.db.rows(query)}
+
     def dependants(self, connection: str, bare_names: Collection[str]) -> list[OriginState]:
         """The origins with stored SQL that looked up any of these names."""
         asked = self.db.among(lookups.c.bare, set(map(indexed, bare_names)))

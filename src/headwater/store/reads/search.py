@@ -41,6 +41,7 @@ class SearchReads(AssetReads):
         layer: Layer | None = None,
         manual: bool | None = None,
         related: bool | None = None,
+        also: Collection[Condition] = (),
         sort: Sort | None = None,
         descending: bool = False,
         limit: int | None = 50,
@@ -63,7 +64,7 @@ class SearchReads(AssetReads):
                 else_=3,
             )
             order[:0] = [closeness, assets.c.id != assets.c.object_id, sa.func.length(assets.c.word)]
-        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema, related, layer))
+        query = SELECT_ASSETS.where(*self._matching(terms, kinds, connection, schema, related, layer), *also)
         if manual is not None:
             query = query.where(assets.c.manual == manual)
         return self._assets(query.order_by(*order).limit(limit).offset(offset))
@@ -77,10 +78,11 @@ class SearchReads(AssetReads):
         schema: str | None = None,
         layer: Layer | None = None,
         related: bool | None = None,
+        also: Collection[Condition] = (),
     ) -> int:
         """How many assets `search` would find."""
         matching = self._matching(_terms(text), kinds, connection, schema, related, layer)
-        return int(self.db.value(sa.select(sa.func.count()).select_from(assets).where(*matching)))
+        return int(self.db.value(sa.select(sa.func.count()).select_from(assets).where(*matching, *also)))
 
     def similar_words(self, name: str, limit: int = 5) -> list[str]:
         """Asset names, in lower case, that a mistyped one may have meant."""
@@ -147,6 +149,11 @@ class SearchReads(AssetReads):
                 in_connection = assets.c.connection_id.in_(self._connection_ids(term))
                 conditions.append(full_name.contains(term, autoescape=True) | in_connection)
         return conditions
+
+
+def is_one_of(at: AssetReads, ids: Collection[int], *, by_object: bool) -> Condition:
+    """For a search's `also`: the asset, or its object, is among these."""
+    return at.db.among(assets.c.object_id if by_object else assets.c.id, ids)
 
 
 def _terms(text: str) -> list[str]:

@@ -1,0 +1,177 @@
+"""An asset's business context: reading it, and the edits that are made from its page."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from headwater.governance import drawing, records, remarks, suppressing, why
+from headwater.governance.vocabulary import Type
+from headwater.model import Note
+from headwater.server.access import CurrentUser
+from headwater.server.context import StoreDep
+from headwater.server.routes.reading import object_or_column
+from headwater.server.shapes.catalog import NamedAsset
+from headwater.server.shapes.context import AssetContext, ContextSuppression, DrawnEdge, Story, Why, WhyStep
+from headwater.server.shapes.inputs import ONE_LINE, Change, Id, Limit, Name, Offset, PathId, Prose, RecordId
+from headwater.server.shapes.pages import Page
+
+router = APIRouter(tags=["business lineage"])
+manager_router = APIRouter(tags=["business lineage"])
+
+
+class NewRemark(BaseModel):
+    asset_id: Id
+    name: Name = Field(description="What is the matter, in a few words")
+    description: Prose | None = None
+
+
+class WarningChange(Change):
+    name: Name | None = None
+    description: Prose | None = None
+
+
+class IssueChange(WarningChange):
+    status: remarks.Status | None = None
+
+
+class Remark(BaseModel):
+    id: str
+    name: str
+    description: str
+    status: remarks.Status | None = Field(None, description="An issue's")
+    by: str
+    at: str
+
+
+class NewContextSuppression(BaseModel):
+    asset_id: Id
+    type: Type
+    key: str = Field(max_length=2000, pattern=ONE_LINE, description="The item's, from the asset's context")
+    reason: Prose
+
+
+class NewDrawnEdge(BaseModel):
+    source_id: Id
+    target_id: Id
+    kind: drawing.EdgeKind = Field(
+        drawing.EdgeKind.TECHNICAL,
+        description="A technical edge is an ordinary flow. A business edge carries only the upstream layers.",
+    )
+    description: Prose | None = None
+
+
+@router.get("/assets/{asset_id}/context")
+def get_context(store: StoreDep, asset_id: PathId) -> AssetContext:
+    """What is recorded on an object or a column now, and what the last run gave it."""
+    with store.read() as snapshot:
+        return AssetContext.read(snapshot, object_or_column(snapshot, asset_id))
+
+
+@router.get("/assets/{asset_id}/context/why")
+def explain_context(
+    store: StoreDep,
+    asset_id: PathId,
+    type: Type,
+    key: Annotated[str, Query(max_length=2000, pattern=ONE_LINE)],
+) -> Why:
+    """The nearest asset that has an item of its own, and the way from there."""
+    with store.read() as snapshot:
+        path = why.why(snapshot, object_or_column(snapshot, asset_id), type, key)
+    steps = [WhyStep(asset=NamedAsset.of(step.asset), link=step.link) for step in path]
+    return Why(origin=steps[0].asset, path=steps)
+
+
+@router.get("/assets/{asset_id}/story")
+def get_story(store: StoreDep, asset_id: PathId) -> Story:
+    """The assets with a layer up and down from an object, or from a column's object."""
+    with store.read() as snapshot:
+        asset = object_or_column(snapshot, asset_id)
+        return Story.read(snapshot, snapshot.asset(asset.object_id or asset.id))
+
+
+@router.get("/business-lineage/suppressions")
+def list_context_suppressions(
+    store: StoreDep, limit: Limit = 100, offset: Offset = 0
+) -> Page[ContextSuppression]:
+    """Newest first."""
+    with store.read() as snapshot:
+        found = suppressing.suppressions_of(snapshot)[::-1]
+        return Page(
+            items=ContextSuppression.listed(snapshot, found[offset : offset + limit]), total=len(found)
+        )
+
+
+@manager_router.post("/business-lineage/suppressions", status_code=HTTPStatus.CREATED)
+def suppress_context(body: NewContextSuppression, store: StoreDep, user: CurrentUser) -> ContextSuppression:
+    """Hides an inherited item on an asset. From the next run it does not travel through that asset."""
+    made = why.suppress(store, user.name, body.asset_id, body.type, body.key, body.reason)
+    with store.read() as snapshot:
+        return ContextSuppression.listed(snapshot, [made])[0]
+
+
+@manager_router.delete("/business-lineage/suppressions/{suppression_id}", status_code=HTTPStatus.NO_CONTENT)
+def lift_context_suppression(suppression_id: RecordId, store: StoreDep, user: CurrentUser) -> None:
+    """The item returns with the next run."""
+    suppressing.lift(store, user.name, suppression_id)
+
+
+@manager_router.post("/business-lineage/edges", status_code=HTTPStatus.CREATED)
+def draw_edge(body: NewDrawnEdge, store: StoreDep, user: CurrentUser) -> DrawnEdge:
+    """An edge between two objects, with no column mappings."""
+    edge = drawing.draw(store, user.name, body.source_id, body.target_id, body.kind, body.description)
+    with store.read() as snapshot:
+        return DrawnEdge.of(snapshot, edge)
+
+
+@manager_router.delete("/business-lineage/edges/{edge_id}", status_code=HTTPStatus.NO_CONTENT)
+def erase_edge(edge_id: PathId, store: StoreDep, user: CurrentUser) -> None:
+    """Takes back what was drawn by hand."""
+    drawing.erase(store, user.name, edge_id)
+
+
+@manager_router.post("/issues", status_code=HTTPStatus.CREATED)
+def add_issue(body: NewRemark, store: StoreDep, user: CurrentUser) -> Remark:
+    """On an object or a column. It travels while it is open."""
+    return _remark(
+        remarks.add_remark(store, user.name, records.ISSUE, body.asset_id, body.name, body.description or "")
+    )
+
+
+@manager_router.patch("/issues/{issue_id}")
+def change_issue(issue_id: RecordId, body: IssueChange, store: StoreDep, user: CurrentUser) -> Remark:
+    """Rewords, resolves or reopens it."""
+    return _remark(remarks.change_remark(store, user.name, records.ISSUE, issue_id, **body.model_dump()))
+
+
+@manager_router.delete("/issues/{issue_id}", status_code=HTTPStatus.NO_CONTENT)
+def delete_issue(issue_id: RecordId, store: StoreDep, user: CurrentUser) -> None:
+    """Resolving it would keep it on its asset."""
+    remarks.delete_remark(store, user.name, records.ISSUE, issue_id)
+
+
+@manager_router.post("/warnings", status_code=HTTPStatus.CREATED)
+def add_warning(body: NewRemark, store: StoreDep, user: CurrentUser) -> Remark:
+    """On an object or a column."""
+    return _remark(
+        remarks.add_remark(
+            store, user.name, records.WARNING, body.asset_id, body.name, body.description or ""
+        )
+    )
+
+
+@manager_router.patch("/warnings/{warning_id}")
+def change_warning(warning_id: RecordId, body: WarningChange, store: StoreDep, user: CurrentUser) -> Remark:
+    """Rewords it."""
+    return _remark(remarks.change_remark(store, user.name, records.WARNING, warning_id, **body.model_dump()))
+
+
+@manager_router.delete("/warnings/{warning_id}", status_code=HTTPStatus.NO_CONTENT)
+def delete_warning(warning_id: RecordId, store: StoreDep, user: CurrentUser) -> None:
+    """It leaves the assets downstream with the next run."""
+    remarks.delete_remark(store, user.name, records.WARNING, warning_id)
+
+
+def _remark(note: Note) -> Remark:
+    return Remark(id=note.key, **note.body)
