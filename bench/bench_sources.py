@@ -1,14 +1,16 @@
 """A large query log against parsing each of its rows, and each kind of source against scanning it again."""
 
 import csv
+import os
 import random
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor, wait
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +24,7 @@ from bench.measure import report
 from tests.support.postgres import running_cluster, unavailable
 
 ROWS, SHAPES, TABLES = 1_000_000, 2_000, 400
+TURN_SECONDS, ROWS_A_TURN = 0.5, 1_000
 
 # What a warehouse's log holds: loads, upkeep and reports, 150 to 600 characters each.
 STATEMENTS = (
@@ -78,35 +81,37 @@ def seconds(job: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def parse_until(done: Path) -> float:
-    """The CPU time that parsing a row takes, while the file does not exist."""
-    rows, total, count = statements(ROWS), 0.0, 0
-    sqlglot.parse_one(next(rows), read="postgres")
-    while not done.exists():
-        batch = list(islice(rows, 100))
-        start = time.process_time()
-        for text in batch:
-            sqlglot.parse_one(text, read="postgres")
-        total, count = total + time.process_time() - start, count + len(batch)
-    return total / count
-
-
-@contextmanager
-def parsing_alongside() -> Iterator[Future[float]]:
-    """In another process for as long as the block runs, so that a busy machine slows both alike."""
-    with TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
-        done = Path(folder, "done")
-        try:
-            yield pool.submit(parse_until, done)
-        finally:
-            done.touch()
-
-
 def scans(folder: Path, target: Path | str) -> tuple[float, float]:
     """The CPU time of a first scan and of a second."""
     with TemporaryDirectory(dir=folder) as own, headwater.open_store(Path(own, "store.db")) as store:
         first, second = (seconds(lambda: headwater.scan(store, target)) for _ in range(2))
     return first, second
+
+
+def scans_and_parsing(folder: Path, log: Path) -> tuple[float, float, float]:
+    """The CPU time of both scans, and of parsing each row.
+
+    They take short turns, so that they meet the same load and neither runs while the other does.
+    """
+    rows, parsing, parsed = statements(ROWS), 0.0, 0
+    sqlglot.parse_one(next(rows), read="postgres")
+    with ProcessPoolExecutor(1) as pool:
+        scanner = pool.submit(os.getpid).result()
+        scanned = pool.submit(scans, folder, log)
+        while not wait([scanned], timeout=TURN_SECONDS).done or not parsed:
+            batch = list(islice(rows, ROWS_A_TURN))
+            os.kill(scanner, signal.SIGSTOP)
+            try:
+                parsing += seconds(partial(parse_each, batch))
+            finally:
+                os.kill(scanner, signal.SIGCONT)
+            parsed += len(batch)
+    return *scanned.result(), parsing / parsed * ROWS
+
+
+def parse_each(texts: list[str]) -> None:
+    for text in texts:
+        sqlglot.parse_one(text, read="postgres")
 
 
 def peak_memory(log: Path) -> int:
@@ -148,9 +153,7 @@ def run() -> bool:
         folder = Path(name)
         scans(folder, write_log(folder / "warm.csv", 100))
         log = write_log(folder / "log.csv", ROWS)
-        with parsing_alongside() as seconds_a_row:
-            first, second = scans(folder, log)
-        parsing = seconds_a_row.result() * ROWS
+        first, second, parsing = scans_and_parsing(folder, log)
         print(f"  {ROWS:,} rows: {first:.1f} s to scan and store, {parsing:.0f} s to parse each")
         met = [report(f"parsing each row / scanning the log ({SHAPES:,} shapes)", parsing / first, least=20)]
         if Path("/proc/self/status").exists():
