@@ -181,12 +181,12 @@ def test_a_scan_that_is_written_in_parts_stores_the_same(store, tmp_path, monkey
         headwater.scan(opened, example)
         with opened.read() as snapshot:
             assert snapshot.revision == 2
-            pairs = sorted(sorted(pair.split(" > ")) for pair in edges(opened))  # ids order a related pair
-            return (
-                snapshot.relation_count(),
-                pairs,
-                sorted(asset.dotted for asset in snapshot.search(limit=None)),
-            )
+            names = {asset.id: asset.dotted for asset in snapshot.search(limit=None)}
+            relations = []
+            for one in snapshot.relations():
+                ends = [names[one.source_id], names[one.target_id]]
+                relations.append((sorted(ends) if one.type == "related" else ends, one.type, one.effect))
+            return sorted(relations), sorted(names.values())
 
     with Store(tmp_path / "whole.db") as other:
         whole = lineage(other)
