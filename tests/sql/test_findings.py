@@ -65,6 +65,12 @@ def test_foreign_keys_run_from_the_referenced_column():
     assert relations(sql).keys() == {("k.x", "k.z")}
 
 
+def test_a_foreign_key_without_a_list_follows_the_order_of_the_primary_key():
+    sql = """CREATE TABLE p (a int, b int, PRIMARY KEY (b, a));
+        CREATE TABLE k (x int, y int, FOREIGN KEY (x, y) REFERENCES p)"""
+    assert relations(sql, type="foreign_key").keys() == {("p.b", "k.x"), ("p.a", "k.y")}
+
+
 def test_every_statement_on_the_way_through_a_temporary_table_is_evidence():
     sql = f"{TABLES}SELECT a + 1 AS x INTO #s FROM t\nSELECT x INTO #r FROM #s\nINSERT u (d) SELECT x FROM #r"
     assert {one["line"] for one in relations(sql, "tsql")["t.a", "u.d"]["references"]} == {2, 3, 4}

@@ -26,6 +26,7 @@ class Column(NamedTuple):
     description: str | None = None
     primary_key: bool = False
     generated: bool = False  # filled by the database, so some dialects' INSERT skips its position
+    key_position: int = 0  # in the primary key, from 1; 0 when that is not known
 
 
 class Alteration(NamedTuple):

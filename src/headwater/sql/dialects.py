@@ -53,7 +53,10 @@ _HIVE = Traits(
     default_schema="default",
     lateral_aliases=False,
     partitions_last=True,
-    pseudo_columns=_words("input__file__name block__offset__inside__file grouping__id _metadata"),
+    pseudo_columns=_words(
+        "input__file__name block__offset__inside__file grouping__id _metadata"
+        " _change_type _commit_version _commit_timestamp"
+    ),
 )
 _SPARK = replace(_HIVE, lateral_aliases=True)
 _TRINO = Traits(lateral_aliases=False, pseudo_columns=_words("$path $file_size $file_modified_time $bucket"))
@@ -63,7 +66,10 @@ _TSQL = Traits(
     implicit_recursion=True,
     struct_paths=False,
     insert_skips_generated=True,
-    pseudo_columns=_words("$action $identity $rowguid user"),
+    pseudo_columns=_words(
+        "$action $identity $rowguid user sys_change_version sys_change_creation_version sys_change_operation"
+        " sys_change_columns sys_change_context"
+    ),
 )
 _MYSQL = Traits(
     object_case="exact",

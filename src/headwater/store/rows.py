@@ -199,8 +199,7 @@ def load_declaration(key: Parts, body: str, line: int | None = None) -> Declarat
 
 
 def _dump_column(column: Column) -> list[Any]:
-    name = column.name
-    return [name.key, name.shown, column.data_type, column.description, column.primary_key, column.generated]
+    return [column.name.key, column.name.shown, *column[1:]]
 
 
 def _load_column(data: list[Any]) -> Column:

@@ -54,7 +54,12 @@ _IN_BLOCKS = (
     "{NULL|BREAK|CONTINUE|EXIT|LEAVE|ITERATE|GOTO|RAISE|THROW|SIGNAL|RESIGNAL|GET [STACKED|CURRENT]"
     " DIAGNOSTICS|{AWAIT|CANCEL} _}"
 )
+# Databricks: the flows that fill it give it its columns.
+_STREAMING = "CREATE [OR REFRESH] STREAMING [LIVE] TABLE"
+_BARE_STREAMING_TABLE = f"{_STREAMING} name {{COMMENT '|TBLPROPERTIES ()|CLUSTER BY ()}}* $"
 
 
 def is_inert(piece: Piece, in_block: bool) -> bool:
+    if piece.family == "spark" and piece.head.match(_STREAMING):
+        return bool(piece.outline.match(_BARE_STREAMING_TABLE))
     return bool(piece.head.match(_PATTERN) or (in_block and piece.head.match(_IN_BLOCKS)))

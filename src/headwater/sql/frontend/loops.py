@@ -74,8 +74,8 @@ def _over(head: Piece, tokens: Tokens) -> exp.Expr | OpenCursor | Execute:
     if not starts_query(tokens) and (
         found := outline.match("{!EXECUTE|VALUES} <name> [<arguments: ()> | BETWEEN ...] $")
     ):
-        if head.word(0) == "FORALL":
-            return head.value(found["name"])
+        if head.word(0) == "FORALL":  # INDICES OF: its counter holds no value of the collection
+            return exp.Tuple(expressions=[])
         return OpenCursor(head.passage, variable(found["name"])[-1], head.arguments(found["arguments"][1:-1]))
     return head.query(tokens) if outline.words == ["()"] else rows(head, tokens)
 

@@ -79,6 +79,8 @@ REPAIRS: Rules = {
         Rule("CHANGETABLE <arguments: ()>", "(SELECT * FROM <arguments>)"),
         Rule("start {CHANGES|VERSION} <table> , ... $", "<table>"),
         Rule("FOR {XML|JSON} {AUTO|PATH|RAW|EXPLICIT} ... $"),
+        Rule("<value: start ... AS name [()]> USING _ $", "<value>"),
+        Rule("{PARSE|TRY_PARSE} <arguments: ()>", "CAST <arguments>"),
         Rule("name :: <call: name ()>", "<call>"),
     ),
     "oracle": (
@@ -105,6 +107,7 @@ REPAIRS: Rules = {
     ),
     "mysql": (
         Rule("{SQL_CACHE|SQL_NO_CACHE|SQL_CALC_FOUND_ROWS|SQL_BUFFER_RESULT|PROCEDURE ANALYSE ()}"),
+        Rule("<update: start UPDATE _ ...> STRAIGHT_JOIN", "<update> JOIN"),
         Rule("<row: ()> AS <alias: _> () ON DUPLICATE", "<row> AS <alias> ON DUPLICATE"),
     ),
     "spark": (

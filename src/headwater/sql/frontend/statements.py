@@ -4,6 +4,7 @@ from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import alters, calls, dml, loads, plain_tables, settings, tables
 from headwater.sql.frontend.inert import is_inert
+from headwater.sql.frontend.outline import Found, Outline
 from headwater.sql.frontend.piece import Piece
 from headwater.sql.frontend.refusal import Refusal, describe, unsupported
 from headwater.sql.program import Evaluate, Inert, Plain, Step
@@ -20,13 +21,13 @@ _WRAPPERS = (
     ),
     ("EXPLAIN {ANALYZE|ANALYSE} [VERBOSE] <inner: {INSERT|UPDATE|DELETE|MERGE|CREATE} ...> $", "<inner>"),
     ("ASYNC <inner: ()> $", "<inner>"),
-    (
-        "{APPLY CHANGES|CREATE FLOW name AS AUTO CDC} INTO <target> FROM {STREAM <streamed: ()>|[STREAM]"
-        " <source>}",
-        "INSERT INTO <target> BY NAME SELECT * FROM <streamed> <source>",
-    ),
     ("CREATE FLOW name [COMMENT '] AS <inner: INSERT ...> $", "<inner>"),
 )
+_CHANGE_FEED = (
+    "{APPLY CHANGES|CREATE FLOW name AS AUTO CDC} INTO <target> FROM {STREAM <streamed: ()>|[STREAM]"
+    " <source>}"
+)
+_FEED_CLAUSE_END = "{APPLY AS|SEQUENCE BY|COLUMNS|STORED AS|TRACK HISTORY|$}"
 _KNOWN_BUT_UNREAD = (
     "CREATE [OR REPLACE] <what: MODEL|SEMANTIC VIEW|PROPERTY GRAPH|ALERT|CORTEX SEARCH SERVICE>"
 )
@@ -50,6 +51,8 @@ def read(piece: Piece, kinds: list[TokenType], in_block: bool) -> list[Step]:
             tokens = found.fill(template, piece.lexicon)
             tokens = tokens[1:-1] if first == "ASYNC" else tokens
             return read(piece.part(tokens), [token.token_type for token in tokens], in_block)
+    if first in ("APPLY", "CREATE") and (found := piece.outline.match(_CHANGE_FEED)):
+        return [_read_change_feed(piece, found)]
     if is_inert(piece, in_block):
         return [Inert(piece.passage)]
     if first == "PREPARE":
@@ -64,6 +67,20 @@ def read(piece: Piece, kinds: list[TokenType], in_block: bool) -> list[Step]:
         culprit = piece.tokens[min(3 if piece.word(1) == "OR" else 1, len(piece.tokens) - 1)]
         raise Refusal(f"Syntax error near {describe(culprit)}", culprit)
     raise Refusal(f"No statement starts with {describe(piece.tokens[0])}", piece.tokens[0])
+
+
+def _read_change_feed(piece: Piece, head: Found) -> Step:
+    """Databricks' APPLY CHANGES, as an INSERT whose rows depend on its keys, conditions and sequence."""
+    clauses, spell = Outline(head.rest), piece.spell
+    chosen = clauses.search("COLUMNS <columns: _ ...> {STORED AS|TRACK HISTORY|$}")
+    items = chosen["columns"] if chosen else spell("*")
+    tokens = head.fill("INSERT INTO <target> BY NAME SELECT", piece.lexicon)
+    tokens += items[1:-1] if Outline(items).match("() $") else items
+    tokens += head.fill("FROM <streamed> <source> WHERE TRUE", piece.lexicon)
+    for opening in ("KEYS", "DELETE WHEN", "TRUNCATE WHEN", "SEQUENCE BY"):
+        if found := clauses.search(f"{opening} <value: _ ...> {{IGNORE NULL|{_FEED_CLAUSE_END}}}"):
+            tokens += found.fill("AND (<value>)", piece.lexicon)
+    return Plain(piece.passage, piece.tree(tokens))
 
 
 def _read_dml(piece: Piece, kinds: list[TokenType], in_block: bool) -> Step | None:

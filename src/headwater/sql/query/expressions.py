@@ -42,6 +42,7 @@ _KEEPS_KEY = frozenset(
 )
 _METHODS = frozenset({"value", "query", "exist", "nodes", "modify"})  # of T-SQL's xml columns
 _NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.Dot, exp.Lambda, exp.ColumnDef, exp.DataType)
+_NO_LAMBDAS = frozenset({"postgres", "redshift", "mysql", "sqlite"})
 _STRUCT_BUILDERS = frozenset(
     {"json_build_object", "jsonb_build_object", "named_struct", "object_construct_keep_null"}
 )
@@ -437,6 +438,8 @@ def _call(node: exp.Anonymous, role: int, scope: Scope, edges: list[Edge], shown
         _add_struct(list(zip(arguments[::2], arguments[1::2], strict=True)), role, scope, edges, shown)
     elif name == "values" and arguments and (proposed := scope.source("excluded")) is not None:
         edges.append((proposed.find(cx.naming.column(arguments[0])) or CONSTANT, role, shown, node))
+    elif name == "identity" and cx.naming.dialect == "tsql":
+        return  # IDENTITY(int, 1, 1) numbers the rows of SELECT INTO
     elif name == "multiif":
         _each((*arguments[1::2], *arguments[-1:]), _computing(role), scope, edges, shown)
         _each(arguments[:-1:2], _steering(role), scope, edges, shown)
@@ -466,6 +469,28 @@ def _json_path(node: exp.Expr, role: int, scope: Scope, edges: list[Edge], shown
         _add_field(node.this, [scope.cx.naming.plain_column(key) for key in keys], role, scope, edges, shown)
     else:
         _each(node.iter_expressions(), role, scope, edges, shown)
+
+
+@_handles(exp.Lambda)
+def _lambda(node: exp.Lambda, role: int, scope: Scope, edges: list[Edge], shown: exp.Expr) -> None:
+    """As a function's argument, the parser takes `doc -> 'items'` for a lambda too."""
+    cx, first = scope.cx, node.this
+    while isinstance(first, exp.Binary | exp.Cast):
+        first = first.this
+    name = cx.naming.column(node.expressions[0]) if len(node.expressions) == 1 else None
+    if name and (
+        cx.naming.dialect in _NO_LAMBDAS or (cx.naming.dialect == "duckdb" and _is_json_key(first, node))
+    ):
+        document = cx.note(columns.unqualified(name, node.expressions[0], scope), node)
+        path = [cx.naming.plain_column(first.name)] if first.is_string and first is node.this else []
+        edges.append((columns.fields(document, path, cx), _computing(role), shown, node))
+    collect(node.this, role, scope, edges, shown)
+
+
+def _is_json_key(first: exp.Expr, arrow: exp.Lambda) -> bool:
+    """Where the arrow has both meanings, a lambda is one whose body uses its parameter."""
+    name = arrow.expressions[0].name
+    return first.is_string and all(one.name != name for one in arrow.this.find_all(exp.Identifier))
 
 
 @_handles(exp.Parameter, exp.Placeholder)

@@ -206,6 +206,14 @@ def select_list(items: list[exp.Expr], scope: Scope, result: Rowset) -> dict[str
             and not chooser.args.get("unpack")
         ):
             stars.append(result, stars.for_each_column(item, chooser, scope))
+        elif (
+            kind is exp.EQ
+            and cx.naming.dialect == "tsql"
+            and isinstance(item.this, exp.Literal | exp.National)
+        ):
+            name = cx.naming.plain_column(item.this.name)  # 'Total' = price * quantity
+            aliases[name.key] = expressions.value_of(item.expression, scope)
+            result.add(name, aliases[name.key])
         else:
             name = output_name(item, len(result.names), cx.naming)
             if scope.aliases_first and kind is exp.Alias:

@@ -101,11 +101,11 @@ def _modified(row: Rowset, star: exp.Expr, scope: Scope) -> Rowset:
     if pattern := args.get("ilike"):
         row = _matching(row, _like(pattern.name))
     for item in args.get("except_") or ():
-        row = _without(
-            row, cx.naming.column(item), columns.resolve(item, scope) if item.args.get("table") else None
-        )
-        if isinstance(item, exp.Column) and not item.table:
-            columns.resolve(item, scope)  # the statement fails without it
+        name = cx.naming.column(item)
+        if isinstance(item, exp.Column) and not item.table:  # the statement fails without it
+            found = row.find(name)
+            cx.note(columns.resolve(item, scope) if found is None else found, item)
+        row = _without(row, name, columns.resolve(item, scope) if item.args.get("table") else None)
     for item in args.get("replace") or ():
         name = cx.naming.column(item.args["alias"])
         row = _swapped(row, name, name, expressions.value_of(item, scope))

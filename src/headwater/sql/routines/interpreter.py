@@ -265,8 +265,9 @@ def _start_loop(step: program.Loop, guard: Value, cx: Context) -> None:
         if len(step.targets) > 1 and fields_of(value, cx):
             variables.store_row(step.targets, spread(value, "this array", cx), cx)
             return
+        known = texts.any_of(over.expressions, cx) if isinstance(over, exp.Array) else None
         for target in step.targets:
-            variables.store(target, CONSTANT if isinstance(over, exp.Tuple) else value, cx)
+            variables.store(target, CONSTANT if isinstance(over, exp.Tuple) else value, cx, known)
         return
     guard.edges.append((row.rows, ROWS, None, None))
     if step.targets:

@@ -58,7 +58,7 @@ def _known(node: exp.Expr, cx: Context) -> Texts | None:
         return _combined(pieces, "".join, cx)
     if isinstance(node, exp.Case | exp.If):
         arms = [arm.args["true"] for arm in node.args.get("ifs") or [node]]
-        return _any_of([*arms, node.args.get("default") or node.args.get("false")], cx)
+        return any_of([*arms, node.args.get("default") or node.args.get("false")], cx)
     if isinstance(node, exp.Coalesce):
         return possible(node.this, cx)
     if isinstance(node, exp.Subquery | exp.Select):
@@ -146,7 +146,7 @@ def _combined(
     return tuple(dict.fromkeys(join(parts) for parts in islice(product(*filled), MAX_TEXTS + 1)))
 
 
-def _any_of(arms: list[exp.Expr | None], cx: Context) -> Texts | None:
+def any_of(arms: list[exp.Expr | None], cx: Context) -> Texts | None:
     options = [possible(arm, cx) for arm in arms if arm is not None]
     return (
         None if None in options else tuple(dict.fromkeys(text for texts in options for text in texts or ()))

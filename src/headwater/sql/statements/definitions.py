@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from sqlglot import exp
 
-from headwater.model import Column, End, ProblemCode, RelationType
+from headwater.model import Column, ColumnName, End, ProblemCode, RelationType
 from headwater.sql import table_lookup
 from headwater.sql.context import Context
 from headwater.sql.flow import ROWS
@@ -52,20 +52,29 @@ def _column(node: exp.Expr, cx: Context) -> Column:
 
 def with_primary_key(columns: list[Column], items: Iterable[exp.Expr], cx: Context) -> list[Column]:
     keys = {
-        cx.naming.column(part).key
+        cx.naming.column(part).key: position
         for item in items
         if type(item) is not exp.ColumnDef and type(item) is not exp.Identifier
         for key in item.find_all(
             exp.PrimaryKey, exp.ClusteredColumnConstraint, exp.NonClusteredColumnConstraint
         )
         if isinstance(key, exp.PrimaryKey) or item.find(exp.PrimaryKeyColumnConstraint)
-        for part in (key.expressions if isinstance(key, exp.PrimaryKey) else key.this or ())
+        for position, part in enumerate(
+            key.expressions if isinstance(key, exp.PrimaryKey) else key.this or (), 1
+        )
     }
-    return (
-        [one._replace(primary_key=True) if one.name.key in keys else one for one in columns]
-        if keys
-        else columns
-    )
+    if not keys:
+        return columns
+    return [
+        one._replace(primary_key=one.name.key in keys, key_position=keys.get(one.name.key, 0))
+        for one in columns
+    ]
+
+
+def _primary_key(table: Table) -> list[ColumnName]:
+    """In the key's own order; empty when that is not known."""
+    key = sorted((one for one in table.columns if one.primary_key), key=lambda one: one.key_position)
+    return [one.name for one in key] if len(key) == 1 or all(one.key_position for one in key) else []
 
 
 def _constraints(node: exp.ColumnDef) -> list[exp.Expr]:
@@ -128,7 +137,7 @@ def _link(table: Table, own: list[exp.Expr], referenced: exp.Expr, clause: exp.E
         if isinstance(referenced, exp.Schema)
         else []
     )
-    names = names or [one.name for one in parent.columns if one.primary_key]
+    names = names or _primary_key(parent)
     recorder = cx.session.recorder
     if len(names) != len(own):
         message = f"The key of {parent.label} is not known, so this foreign key is kept at object level."

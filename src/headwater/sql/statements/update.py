@@ -148,6 +148,10 @@ def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr,
         if not isinstance(item, exp.EQ):
             raise Unsupported("this item of a SET list", item)
         left, right = item.this, item.expression
+        if isinstance(left, exp.Parameter) and isinstance(right, exp.EQ):  # SET @total = total = @total + x
+            value = expressions.value_of(right.expression, scope)
+            yield from ((left, value), (right.this, value))
+            continue
         if not isinstance(left, exp.Tuple | exp.Paren):
             yield left, expressions.value_of(right, scope)
             continue
