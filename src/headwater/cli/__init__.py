@@ -15,6 +15,7 @@ from headwater.cli import (
     asking,
     checking,
     connections,
+    copying,
     history,
     jobs,
     problems,
@@ -38,6 +39,7 @@ app.add_typer(connections.app, name="connection")
 app.add_typer(serving.app)
 app.add_typer(accounts.app)
 app.add_typer(jobs.app)
+app.add_typer(copying.app)
 
 
 @app.callback(invoke_without_command=True)

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -67,6 +68,9 @@ def scan(
     ] = None,
     strict: Strict = False,
     jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Analyse on this Dask cluster: tcp://host:8786.")
+    ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Send the files to this server, with HEADWATER_TOKEN.")
     ] = None,
@@ -79,6 +83,7 @@ def scan(
     """Read files, folders and databases into the store. Scanning again stores only what changed."""
     collect_garbage_rarely()
     from headwater.ingest import scan as scanning
+    from headwater.ingest.cluster import on_cluster
     from headwater.ingest.uploads import Options
     from headwater.lineage.documents import scan_document
     from headwater.sources import DialectNeededError
@@ -92,6 +97,8 @@ def scan(
         raise HeadwaterError("give either --server or --db; a server writes to its own store")
     if server is None and root is not None:
         raise HeadwaterError("--root goes with --server")
+    if scheduler is not None and (server is not None or jobs is not None):
+        raise HeadwaterError("--scheduler goes with neither --server nor --jobs; the cluster does the work")
 
     def run(dialect: str | None) -> Document:
         options: Options = {
@@ -108,9 +115,10 @@ def scan(
 
                 token = os.environ.get("HEADWATER_TOKEN", "").strip()
                 return scan_through(server, token, paths, connection, options, root=root, progress=progress)
-            with open_store(db) as store:
+            workers = nullcontext(jobs) if scheduler is None else on_cluster(scheduler)
+            with workers as chosen, open_store(db) as store:
                 found = scanning.scan(
-                    store, paths, connection=connection, **options, jobs=jobs, progress=progress
+                    store, paths, connection=connection, **options, jobs=chosen, progress=progress
                 )
         return scan_document(found)
 

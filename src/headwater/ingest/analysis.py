@@ -14,6 +14,9 @@ from headwater.sql.script import Script, Surroundings
 # Told the stage, how much of it is done, and its size if that is known.
 Progress = Callable[[str, int, int | None], None]
 
+# The most processes to use, None for one on each core, or an executor to use instead, such as a cluster's.
+Jobs = int | Executor | None
+
 # Starting a worker costs about as much as analysing this much SQL.
 CHARACTERS_PER_WORKER = 750_000
 
@@ -33,10 +36,9 @@ def analyse(
     scripts: Sequence[Script],
     surroundings: Surroundings | None = None,
     *,
-    jobs: int | None = 1,
+    jobs: Jobs = 1,
     progress: Progress = quiet,
 ) -> dict[str, Findings]:
-    """`jobs` is the most processes to use; None is one for each core."""
     done = 0
 
     def advance(count: int) -> None:
@@ -50,7 +52,10 @@ def analyse(
 
 
 @contextmanager
-def _workers(scripts: Sequence[Script], jobs: int | None) -> Iterator[Executor | None]:
+def _workers(scripts: Sequence[Script], jobs: Jobs) -> Iterator[Executor | None]:
+    if isinstance(jobs, Executor):
+        yield jobs
+        return
     worthwhile = sum(len(script.text) for script in scripts) // CHARACTERS_PER_WORKER
     count = min(jobs or _cores(), len(scripts), worthwhile)
     if count < 2:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.analysis import Jobs, Progress, quiet
 from headwater.ingest.dropped import with_dropped
 from headwater.ingest.surroundings import resolve
 from headwater.model import HeadwaterError, Method, Origin, Reading
@@ -40,7 +40,7 @@ def publish(
     author: str,
     summary: str,
     dialect: str | None = None,
-    jobs: int | None = 1,
+    jobs: Jobs = 1,
     progress: Progress = quiet,
 ) -> Revision | None:
     """Analyse a harvest's SQL, and the stored SQL that it affects, and write it all as one revision.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from headwater.ingest import remembered
-from headwater.ingest.analysis import Progress, quiet
+from headwater.ingest.analysis import Jobs, Progress, quiet
 from headwater.ingest.authors import local_user
 from headwater.ingest.folders import ANYWHERE, Folders
 from headwater.ingest.publishing import NARROWED, publish, until_stored
@@ -70,7 +70,7 @@ def scan(
     kind: str | None = None,
     include: Sequence[str] | None = None,
     exclude: Sequence[str] | None = None,
-    jobs: int | None = 1,
+    jobs: Jobs = 1,
     author: str | None = None,
     folders: Folders = ANYWHERE,
     progress: Progress = quiet,
@@ -168,7 +168,7 @@ def store_harvest(
     author: str,
     summary: str,
     dialect: str | None = None,
-    jobs: int | None = 1,
+    jobs: Jobs = 1,
     progress: Progress = quiet,
 ) -> ScanSummary:
     revision = publish(

@@ -37,20 +37,29 @@ def key_file(store: Store) -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "headwater", "secret.key")
 
 
+def pass_key_on(source: Store, copy: Store) -> bool:
+    """Gives a copy the key of its source, unless it has one. Returns whether it can read their passwords."""
+    if os.environ.get("HEADWATER_SECRET_KEY") or not key_file(source).exists():
+        return True
+    key = _saved_key(key_file(source), None)
+    return _saved_key(key_file(copy), key) == key
+
+
 def _cipher(store: Store, *, create: bool) -> Fernet:
-    key = os.environ.get("HEADWATER_SECRET_KEY") or _saved_key(key_file(store), create=create)
+    new_key = secrets.token_urlsafe(32) if create else None
+    key = os.environ.get("HEADWATER_SECRET_KEY") or _saved_key(key_file(store), new_key)
     if len(key) < _SHORTEST_KEY:
         raise HeadwaterError(f"the key for stored passwords must have at least {_SHORTEST_KEY} characters")
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(key.encode()).digest()))
 
 
-def _saved_key(file: Path, *, create: bool) -> str:
+def _saved_key(file: Path, new_key: str | None) -> str:
     try:
-        if create and not file.exists():
+        if new_key and not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
             # Linked into place whole and private, so that two first scans agree on one key.
             with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
-                print(secrets.token_urlsafe(32), file=draft, flush=True)
+                print(new_key, file=draft, flush=True)
                 os.link(draft.name, file)
         return file.read_text().strip()
     except OSError as error:

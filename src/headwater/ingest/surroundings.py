@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from headwater.ingest.analysis import Progress, analyse, script_of
+from headwater.ingest.analysis import Jobs, Progress, analyse, script_of
 from headwater.model import Declaration, Findings, ForeignName, ObjectName, OriginType, Reading
 from headwater.sources import Harvest
 from headwater.sql import ENGINE_VERSION
@@ -19,7 +19,7 @@ def resolve(
     connection: str | None,
     harvest: Harvest,
     *,
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
     everything: bool = False,
 ) -> list[Reading]:
@@ -37,7 +37,7 @@ def resolve(
 
 
 def _resolve(
-    stored: "StoredSurroundings", harvest: Harvest, jobs: int | None, progress: Progress, everything: bool
+    stored: "StoredSurroundings", harvest: Harvest, jobs: Jobs, progress: Progress, everything: bool
 ) -> list[Reading]:
     waiting = [*stored.dependants(stored.redeclared_names()), *stored.outdated(everything)]
     deleted = [Script(origin.locator, "", stored.dialect_of(origin.locator)) for origin in harvest.removed]
