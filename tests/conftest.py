@@ -1,4 +1,6 @@
 import os
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 from hypothesis import settings
@@ -38,3 +40,15 @@ def store_location(request, tmp_path):
 def store(store_location):
     with Store(store_location) as opened:
         yield opened
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def new_location(request, tmp_path):
+    """Gives another place for a store each time it is called, once for each kind of database."""
+    numbers = count(1)
+    with ExitStack() as stack:
+        if request.param == "sqlite":
+            yield lambda: str(tmp_path / f"store-{next(numbers)}.db")
+        else:
+            cluster = request.getfixturevalue("postgres")
+            yield lambda: stack.enter_context(cluster.database())

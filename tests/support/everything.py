@@ -1,19 +1,86 @@
-"""A store that has rows in every table, and ways to compare stores."""
+"""A small store that has rows in every table, and a way to see them all."""
 
-from contextlib import suppress
+import json
 
 import sqlalchemy as sa
 
+import headwater
+from headwater.curation.edges import create_edge
+from headwater.curation.nodes import create_node
+from headwater.ingest.connections import configure
+from headwater.ingest.folders import ANYWHERE
+from headwater.jobs.named import run_here
+from headwater.model import Kind, RelationType
+from headwater.store.accounts import Role, add_user
+from headwater.store.accounts_admin import remove_user
+from headwater.store.accounts_links import Purpose, link_for
+from headwater.store.accounts_sessions import Sessions
+from headwater.store.accounts_tokens import create_token
+from headwater.store.inbox import Inbox
+from headwater.store.schedules import save_schedule
 from headwater.store.tables import metadata
+from headwater.store.throttle import Limit, Throttle
 from headwater.store.unlocked import tables_beside, unlocked_engine
+from tests.support.events import DB, dataset, event
+from tests.support.findings import asset_ids, edges
+
+PASSWORD = "only for this fixture"
+SQL = """CREATE TABLE raw.orders (id int PRIMARY KEY, amount numeric, "größe\t\\" text);
+COMMENT ON TABLE raw.orders IS 'One row for each order';
+CREATE TABLE mart.totals (total numeric);
+CREATE VIEW mart.sales AS SELECT id, amount * 2 AS doubled FROM raw.orders;
+CREATE PROCEDURE mart.load(t text) LANGUAGE plpgsql AS $$ BEGIN
+  INSERT INTO mart.totals SELECT sum(doubled) FROM mart.sales;
+  EXECUTE t;
+END $$;
+"""
+
+
+def fill(store, folder):
+    """Returns an admin's token. One event waits in the inbox."""
+    (folder / "sql").mkdir()
+    (folder / "sql/shop.sql").write_text(SQL)
+    (folder / "sql/old.sql").write_text("CREATE VIEW mart.old AS SELECT id FROM raw.orders")
+    headwater.scan(store, folder / "sql", connection="shop", dialect="postgres", author="admin")
+    configure(store, "shop", author="admin", add_aliases=[DB])
+    (folder / "sql/old.sql").unlink()
+    headwater.scan(store, folder / "sql", connection="shop", author="admin")
+
+    linked = {"identifiers": [{"namespace": DB, "name": "lake.totals", "type": "TABLE"}]}
+    exported = dataset("/totals", "total", "s3://lake", symlinks=linked)
+    (folder / "events.jsonl").write_text(json.dumps(event(inputs=["mart.totals"], outputs=[exported])))
+    headwater.scan(store, folder / "events.jsonl", author="admin")
+
+    dashboard = create_node(store, "admin", "Sales", Kind.DASHBOARD, "shop", "Made by hand")
+    create_edge(store, "admin", asset_ids(store)["mart.totals"], dashboard.id, RelationType.DERIVED_FROM)
+    store.undo(_suppress(store, "raw.orders.amount > mart.sales.doubled"), "admin")
+    _suppress(store, "raw.orders.id > mart.sales.id")
+
+    admin = add_user(store, "admin", Role.ADMIN, PASSWORD)
+    link_for(store, add_user(store, "viewer", Role.VIEWER), Purpose.SET_PASSWORD)
+    remove_user(store, add_user(store, "gone", Role.VIEWER).id, author="admin")
+    Sessions(store).begin(admin)
+    Throttle(store).take([Limit("edits", 20, 60)], "Too many.")
+    save_schedule(store, "daily", None, "Europe/Berlin", author="admin")
+    run_here(store, "daily", "admin", ANYWHERE)
+    waiting = event(job="archive", inputs=["raw.orders"], outputs=["raw.archive"])
+    Inbox(store).add("admin", [json.dumps(waiting)])
+    return create_token(store, admin)
+
+
+def _suppress(store, edge):
+    relation_id = edges(store)[edge]
+    with store.write("admin", f"delete {edge}") as writer:
+        writer.delete_relations([relation_id], "Not so")
+    return writer.revision.id
 
 
 def all_rows(store):
     """By table, wherever they are kept."""
     beside = tables_beside(store)
+    engines = dict.fromkeys(beside, unlocked_engine(store, *beside)) if beside else {}
     found = {}
     for table in metadata.sorted_tables:
-        engine = unlocked_engine(store, table) if table in beside else store.engine
-        with engine.connect() as connection:
+        with engines.get(table, store.engine).connect() as connection:
             found[table.name] = sorted(map(tuple, connection.execute(sa.select(table))), key=repr)
     return found
