@@ -22,7 +22,8 @@ from tests.support.graph import assets
 DIES_MIDWAY = """
 import itertools, os, signal
 from headwater.sql import project
-batches, analyse_batch = itertools.count(1), project._analyse_batch
+batches = itertools.count(1)
+analyse_batch = vars(project).setdefault("undying", project._analyse_batch)  # Dask loads this twice
 
 def dying(scripts, *more):
     if next(batches) == 2:
@@ -81,6 +82,9 @@ def test_the_graph_is_that_of_a_local_scan_though_a_worker_is_killed(dask, log, 
             read(local, EXAMPLES / "warehouse")
             read(local, log)
             assert graph(remote) == graph(local)
+
+        with pytest.raises(HeadwaterError, match="RecursionError"), on_cluster(dask.address) as executor:
+            executor.submit(exec, "def f(): f()\nf()", {}).result(60)
 
         with pytest.MonkeyPatch.context() as patch, pytest.raises(HeadwaterError, match="install the same"):
             patch.setattr(cluster, "ENGINE_VERSION", 0)

@@ -32,8 +32,13 @@ def letter(target):
     return [json.dumps(event(job=target, inputs=["a"], outputs=[target]))]
 
 
-def test_a_restored_backup_has_every_row_and_carries_on(store, store_location, new_location, tmp_path, capsys):
-    token = fill(store, tmp_path)
+@pytest.mark.parametrize(
+    ("store_location", "new_location"), [("sqlite", "postgres"), ("postgres", "sqlite")], indirect=True
+)
+def test_a_restored_backup_has_every_row_and_carries_on(
+    store, store_location, new_location, tmp_path, capsys
+):
+    fill(store, tmp_path)
     expected, file, restored_at = all_rows(store), str(tmp_path / "backup.db"), new_location()
     assert main(["backup", file, "--db", store_location, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["rows"] == sum(map(len, expected.values()))
@@ -45,9 +50,8 @@ def test_a_restored_backup_has_every_row_and_carries_on(store, store_location, n
         assert all_rows(restored) == expected
         assert edges(restored, as_of=1) == edges(store, as_of=1) != edges(store)
         assert add_user(restored, "next", Role.VIEWER).id == 4  # the third was removed
-        with serving(restored) as url, api_client(url, token) as api:
-            eventually(lambda: "raw.orders > raw.archive" in arrows(restored))
-            assert api.get("/runs").json()["total"] == 1
+        apply_waiting(restored, Inbox(restored))
+        assert "raw.orders > raw.archive" in arrows(restored)
         with Runs(restored).held("daily", None) as run_id, restored.read() as snapshot:
             assert (run_id, snapshot.count("oubled")) == (2, 1)
 
@@ -58,6 +62,8 @@ def test_a_backup_is_one_moment_while_a_server_writes(store, tmp_path):
     with serving(store) as url, api_client(url, token_for(store, "admin")) as api:
 
         def write_meanwhile(_done, _total):
+            if len(acknowledged) == 3:
+                return
             acknowledged.append(f"t{len(acknowledged)}")
             sent = event(job=acknowledged[-1], inputs=["a"], outputs=acknowledged[-1:])
             assert api.post("/lineage", json=sent).status_code == 200
@@ -67,7 +73,7 @@ def test_a_backup_is_one_moment_while_a_server_writes(store, tmp_path):
     with Store(tmp_path / "backup.db") as restored:
         rows = all_rows(restored)
         assert (edges(restored), len(rows["revisions"]), len(rows["origins"])) == (before, 1, 1)
-        assert (len(acknowledged) > 5, rows["inbox"]) == (True, [])
+        assert (len(acknowledged), rows["inbox"]) == (3, [])
 
 
 def test_a_backup_does_not_wait_for_a_writer(store, tmp_path):

@@ -111,4 +111,10 @@ def _analyse(release: str, work: bytes) -> Any:
     if (own := _release()) != release:
         raise HeadwaterError(f"a worker runs {own}, and this is {release}; install the same on all")
     function, args, kwargs = pickle.loads(work)
-    return function(*args, **kwargs)
+    try:
+        return function(*args, **kwargs)
+    except Exception as error:
+        # Dask's client waits for ever on an error that it cannot unpickle, such as one with a deep traceback.
+        logging.getLogger("distributed.worker").exception("Headwater's analysis failed")
+        cause = type(error).__name__
+    raise HeadwaterError(f"a worker failed with {cause}; its log has the details, and nothing was stored")
