@@ -3,6 +3,7 @@ import signal
 import socket
 import sys
 from contextlib import ExitStack
+from datetime import date
 from threading import Thread
 
 import pytest
@@ -45,8 +46,9 @@ def dask(tmp_path_factory):
 def log(tmp_path_factory):
     path = tmp_path_factory.mktemp("logs") / "history.csv"
     with path.open("w", newline="") as stream:
-        rows = [(f"INSERT INTO t{n % 20} (id) SELECT order_id + {n} FROM raw.orders",) for n in range(60)]
-        csv.writer(stream).writerows([("query_text",), *rows])
+        queries = (f"INSERT INTO t{n % 20} (id) SELECT order_id + {n} FROM raw.orders" for n in range(60))
+        rows = [(query, f"{date.today()} 00:00:{n:02}") for n, query in enumerate(queries)]
+        csv.writer(stream).writerows([("query_text", "start_time"), *rows])
     return str(path)
 
 
