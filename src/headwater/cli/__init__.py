@@ -21,6 +21,7 @@ from headwater.cli import (
     problems,
     reading,
     serving,
+    sheets,
     workbook,
 )
 from headwater.cli.terminal import warn
@@ -34,6 +35,7 @@ app.add_typer(asking.app)
 app.add_typer(checking.app)
 app.add_typer(workbook.app)
 app.add_typer(problems.app)
+app.add_typer(sheets.app)
 app.add_typer(history.app)
 app.add_typer(connections.app, name="connection")
 app.add_typer(serving.app)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from headwater.model import End, Note, RelationType
 from headwater.store import Snapshot
 
-_SOURCE, _TARGET = "edge_source", "edge_target"
+RECORD_KINDS = _SOURCE, _TARGET = "edge_source", "edge_target"
 
 
 class EdgeKey(NamedTuple):

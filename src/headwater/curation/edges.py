@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from headwater.curation.edge_records import EdgeKey, record_notes
 from headwater.curation.edge_views import ColumnMapping, Edge, edge_at, find_edge, record_at
-from headwater.curation.hand_edits import new_origin
+from headwater.curation.hand_edits import new_origin, relatable
 from headwater.curation.nodes import add_columns
 from headwater.model import (
     DEFAULT_CONNECTION,
-    PROCESS_KINDS,
     ColumnName,
     Effect,
     End,
@@ -21,7 +20,7 @@ from headwater.model import (
     RelationType,
     quote_part,
 )
-from headwater.store import Asset, DuplicateError, NotFoundError, Snapshot, Store, Writer
+from headwater.store import Asset, DuplicateError, Snapshot, Store, Writer
 
 
 def create_edge(
@@ -109,20 +108,11 @@ def _ends(snapshot: Snapshot, source_id: int, target_id: int) -> tuple[Asset, As
 
 
 def _node(snapshot: Snapshot, node_id: int) -> Asset:
-    node = snapshot.asset(node_id)
-    if not node.active:
-        raise NotFoundError(f"#{node_id} was {node.full_name}, which no longer exists")
+    node = relatable(snapshot, node_id)
     if not node.is_object:
         raise HeadwaterError(
             f"#{node_id} is a {node.kind}; an edge joins two objects, and maps their columns by name"
         )
-    # The end of a relation is a name, and with both a table and a routine of that name it is the table.
-    if node.kind in PROCESS_KINDS:
-        for other in snapshot.named(node.name):
-            if other.is_object and other.id != node.id and other.full_name == node.full_name:
-                raise HeadwaterError(
-                    f"no edge can end at the {node.kind} {node.dotted}, whose name a {other.kind} shares"
-                )
     return node
 
 

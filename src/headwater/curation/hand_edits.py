@@ -4,15 +4,42 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from uuid import uuid4
 
-from headwater.model import End, ForeignName, Method, ObjectName, Origin, OriginType, Reading
-from headwater.store import Evidence, Snapshot, Writer
+from headwater.model import (
+    PROCESS_KINDS,
+    End,
+    ForeignName,
+    HeadwaterError,
+    Method,
+    ObjectName,
+    Origin,
+    OriginType,
+    Reading,
+)
+from headwater.store import Asset, Evidence, NotFoundError, Snapshot, Writer
 from headwater.store.reads.relations import Side
 
 _SIDES: tuple[Side, ...] = ("source", "target")
 
 
-def new_origin(connection: str) -> Origin:
-    return Origin(connection, Method.MANUAL, str(uuid4()))
+def new_origin(connection: str, method: Method = Method.MANUAL) -> Origin:
+    return Origin(connection, method, str(uuid4()))
+
+
+def relatable(snapshot: Snapshot, asset_id: int) -> Asset:
+    """An object or a column at which a relation can end."""
+    asset = snapshot.asset(asset_id)
+    if not asset.active:
+        raise NotFoundError(f"#{asset_id} was {asset.full_name}, which no longer exists")
+    if asset.object_id is None:
+        raise HeadwaterError(f"#{asset_id} is a {asset.kind}; only objects and columns can be related")
+    # The end of a relation is a name, and with both a table and a routine of that name it is the table.
+    if asset.kind in PROCESS_KINDS:
+        for other in snapshot.named(asset.name):
+            if other.is_object and other.id != asset.id and other.full_name == asset.full_name:
+                raise HeadwaterError(
+                    f"no edge can end at the {asset.kind} {asset.dotted}, whose name a {other.kind} shares"
+                )
+    return asset
 
 
 def hand_made_references(snapshot: Snapshot, object_id: int) -> list[Evidence]:
@@ -24,27 +51,29 @@ def hand_made_references(snapshot: Snapshot, object_id: int) -> list[Evidence]:
     return [reference for reference in found if reference.origin.type is not OriginType.AUTO]
 
 
-def readings_about(snapshot: Snapshot, object_id: int) -> Iterator[Reading]:
-    """Every hand edit, sheet and mapping that declares, relates or annotates an object."""
-    origin_ids = {reference.origin_id for reference in hand_made_references(snapshot, object_id)}
+def readings_about(snapshot: Snapshot, *object_ids: int) -> Iterator[Reading]:
+    """Every hand edit, sheet and mapping that declares, relates or annotates one of these objects."""
+    origin_ids = {reference.origin_id for n in object_ids for reference in hand_made_references(snapshot, n)}
     origin_ids |= {
-        d.origin_id for d in snapshot.definitions(object_id) if d.origin.type is not OriginType.AUTO
+        d.origin_id
+        for n in object_ids
+        for d in snapshot.definitions(n)
+        if d.origin.type is not OriginType.AUTO
     }
-    notes = snapshot.notes(object_ids=[object_id])
+    notes = snapshot.notes(object_ids=object_ids)
     origin_ids |= {note.origin_id for note in notes if note.method.origin_type is not OriginType.AUTO}
     return map(snapshot.hand_made, sorted(origin_ids))
+
+
+def placed(reading: Reading, name: ObjectName) -> ForeignName:
+    return name if isinstance(name, ForeignName) else ForeignName.within(reading.origin.connection, name)
 
 
 def renamed(reading: Reading, old_names: Collection[ForeignName], new: ForeignName) -> Reading:
     """The same reading, with all that it says of an object said of another name."""
 
     def name(written: ObjectName) -> ObjectName:
-        placed = (
-            written
-            if isinstance(written, ForeignName)
-            else ForeignName.within(reading.origin.connection, written)
-        )
-        return new if placed in old_names else written
+        return new if placed(reading, written) in old_names else written
 
     def end(written: End) -> End:
         return End(name(written.object), written.column)

@@ -23,7 +23,7 @@ from headwater.store import Asset, Definition, DuplicateError, NotFoundError, Sn
 from headwater.store.identity import sort_of
 
 # These live in a database, so that `sales.orders` has two parts. Any other kind's name is one, dots and all.
-_QUALIFIED_KINDS = frozenset({Kind.TABLE, Kind.VIEW, Kind.STAGE, Kind.PROCEDURE, Kind.FUNCTION, Kind.TRIGGER})
+QUALIFIED_KINDS = frozenset({Kind.TABLE, Kind.VIEW, Kind.STAGE, Kind.PROCEDURE, Kind.FUNCTION, Kind.TRIGGER})
 
 
 def create_node(
@@ -36,7 +36,7 @@ def create_node(
 ) -> Asset:
     with store.write(author, f"add the {kind} {name.strip()}") as writer:
         placed = node_name(writer.before, name, kind, connection or DEFAULT_CONNECTION)
-        _refuse_duplicate(writer.before, placed, kind)
+        refuse_duplicate(writer.before, placed, kind)
         node_id = writer.new_asset_id()
         # People name only the columns that they map, so there may be more.
         declaration = Declaration(placed, kind, complete=False, asset_id=node_id)
@@ -69,7 +69,7 @@ def change_node(
         new = node_name(snapshot, name or node.path, kind, connection or old.connection)
         if name is None:
             new = ForeignName.within(new.connection, old)
-        _refuse_duplicate(snapshot, new, kind, but=node.id)
+        refuse_duplicate(snapshot, new, kind, but=node.id)
         definitions = snapshot.definitions(node.id)
         if not any(definition.declaration.asset_id == node.id for definition in definitions):
             node_id = writer.new_asset_id()  # it had its name's, which stays with the name
@@ -117,7 +117,7 @@ def node_name(snapshot: Snapshot, typed: str, kind: Kind, connection: str) -> Fo
     if kind not in OBJECT_KINDS:
         raise HeadwaterError(f"a node cannot be a {kind}; its types are {', '.join(sorted(OBJECT_KINDS))}")
     typed, connection = typed.strip(), connection.strip()
-    parts = _parts(typed, 3 if kind in _QUALIFIED_KINDS else 1)
+    parts = _parts(typed, 3 if kind in QUALIFIED_KINDS else 1)
     if not all(part.strip() for part in parts) or not connection:
         raise HeadwaterError("a node's name and its connection's cannot be empty")
     database, schema, name = ("", "", *parts)[-3:]
@@ -139,7 +139,7 @@ def _parts(typed: str, most: int) -> list[str]:
     return parts if connection is None and len(parts) <= most else [typed]
 
 
-def _refuse_duplicate(snapshot: Snapshot, name: ForeignName, kind: Kind, but: int | None = None) -> None:
+def refuse_duplicate(snapshot: Snapshot, name: ForeignName, kind: Kind, but: int | None = None) -> None:
     for other in snapshot.named(name.key[2]):
         rival = other.is_object and other.id != but and other.connection == name.connection
         if rival and _may_be(name, kind, other):
@@ -163,6 +163,10 @@ def _manual_node(snapshot: Snapshot, node_id: int) -> Asset:
     node = snapshot.assets([node_id]).get(node_id)
     if node is None or not node.is_object:
         raise NotFoundError(f"there is no node {node_id}")
+    if not (node.manual or snapshot.found_by_scans(node.id)):
+        raise HeadwaterError(
+            f"{node.full_name} stands only for its relations, and goes with the last of them"
+        )
     if not node.manual:
         raise HeadwaterError(
             f"{node.full_name} was found by a scan; only a hand-made node can be changed or deleted"

@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from headwater.ingest.analysis import Jobs, Progress, quiet
+from headwater.ingest.borrowing import Lenders
 from headwater.ingest.dropped import with_dropped
 from headwater.ingest.surroundings import resolve
 from headwater.model import HeadwaterError, Method, Origin, Reading
+from headwater.model.mappings import ApplicationMapping
 from headwater.sources import Harvest
 from headwater.sources.patterns import Patterns
 from headwater.store import Revision, Snapshot, Store, Writer
@@ -54,7 +56,9 @@ def publish(
         for name in harvest.connections() - {connection}:
             writer.release_alias(name)
         is_merge = connection is not None and _configure(writer, connection, harvest, dialect)
-        involved = filter(None, map(writer.before.connection, {*harvest.connections(), connection or ""}))
+        names = {*harvest.connections(), connection or ""}
+        names |= Lenders(writer.before, writer.before.application_mappings().values()).linked_to(names)
+        involved = filter(None, map(writer.before.connection, names))
         if is_merge or any(one.redeclared > snapshot.revision for one in involved):
             # What this SQL resolves against has changed. Under the lock, it cannot again.
             readings = resolve(
@@ -80,6 +84,14 @@ def analyse_again(writer: Writer, connections: Collection[str]) -> None:
     for name in connections:
         _retire_repeats(writer, name)
         _apply(writer, resolve(writer.before, name, Harvest(), jobs=1, progress=quiet, everything=True))
+
+
+def remap(writer: Writer, connection: str, mappings: Collection[ApplicationMapping]) -> None:
+    """Analyse a connection's SQL as it reads under the mappings that this write leaves."""
+    readings = resolve(
+        writer.before, connection, Harvest(), jobs=1, progress=quiet, everything=True, mappings=mappings
+    )
+    _apply(writer, readings)
 
 
 def _configure(writer: Writer, connection: str, harvest: Harvest, dialect: str | None) -> bool:

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from headwater.curation.sheets import SheetRefusedError
 from headwater.model.problems import HeadwaterError
 from headwater.store import DuplicateError, NotFoundError, StoreError
 from headwater.store.throttle import ThrottledError
@@ -30,9 +31,11 @@ class ProblemDetails(BaseModel):
     detail: str
 
 
-def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def refusal(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, **extensions: object
+) -> JSONResponse:
     body = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return JSONResponse(body.model_dump(), status, headers, media_type=MEDIA_TYPE)
+    return JSONResponse(body.model_dump() | extensions, status, headers, media_type=MEDIA_TYPE)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -51,6 +54,12 @@ def handle_errors(app: FastAPI) -> None:
         statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
         message = str(error)
         return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), message[:1].upper() + message[1:])
+
+    @app.exception_handler(SheetRefusedError)
+    async def bad_rows(_: Request, error: SheetRefusedError) -> JSONResponse:
+        faults = [{"sheet": place.sheet, "row": place.row, "cause": cause} for place, cause in error.faults]
+        message = str(error)
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, message[:1].upper() + message[1:], faults=faults)
 
     @app.exception_handler(UnicodeEncodeError)
     async def not_text(_: Request, __: UnicodeEncodeError) -> JSONResponse:

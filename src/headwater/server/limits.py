@@ -20,6 +20,7 @@ def larger_bodies(settings: Settings) -> dict[str, int]:
         "/api/v1/lineage": MAX_EVENTS_BYTES,
         "/api/v1/lineage/batch": MAX_EVENTS_BYTES,
         "/api/v1/scans": settings.upload_mb * MIB,
+        "/api/v1/sheets": settings.upload_mb * MIB,
     }
 
 

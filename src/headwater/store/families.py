@@ -44,13 +44,15 @@ def names_merged_with(db: Database, name_ids: Collection[int]) -> set[int]:
 def _add_mentions(db: Database, family: Mapping[int, RawName]) -> None:
     query = (
         sa.select(mentions.c.name_id, mentions.c.kind, mentions.c.spelling, origins.c.id, origins.c.type)
+        .add_columns(origins.c.method)
         .join(origins, origins.c.id == mentions.c.origin_id)
         .where(db.among(mentions.c.name_id, family), live(mentions))
     )
-    for name_id, kind, spelling, origin_id, origin_type in db.rows(query):
+    for name_id, kind, spelling, origin_id, origin_type, method in db.rows(query):
         family[name_id].spellings.append(Spelling.load(kind, spelling))
         if origin_type == OriginType.AUTO:
             family[name_id].used_by.add(origin_id)
+            family[name_id].found_by.add(method)
 
 
 def _add_declarations(db: Database, family: Mapping[int, RawName]) -> None:

@@ -36,6 +36,7 @@ class RawName:
     hand_made: list[tuple[str, Declaration]] = field(default_factory=list)
     used_by: set[int] = field(default_factory=set)  # ids of automatic origins
     declared_by: set[int] = field(default_factory=set)
+    found_by: set[str] = field(default_factory=set)  # their methods
     gone: bool = False
 
     @property
@@ -85,7 +86,7 @@ def identify(names: Iterable[RawName], links: Collection[tuple[int, int]] = ()) 
             identities.append(Identity([name], _ambiguity(name, matches) if matches else None))
             for shortened in product({database, ""}, {schema, ""}):
                 by_spelling[(name.connection_id, *shortened, bare)].append(identities[-1])
-    return _linked(identities, links) if links else identities
+    return linked(identities, links) if links else identities
 
 
 def _preference(name: RawName) -> tuple[bool, int, int, Parts, bool, int]:
@@ -127,7 +128,7 @@ def _ambiguity(name: RawName, matches: Sequence[Identity]) -> str | None:
     return f"{dotted(name.key)} could be any of {', '.join(candidates[:_CANDIDATES_NAMED])}{more}"
 
 
-def _linked(identities: list[Identity], links: Collection[tuple[int, int]]) -> list[Identity]:
+def linked(identities: list[Identity], links: Collection[tuple[int, int]]) -> list[Identity]:
     """Join the objects that an origin says are one, under a name that the links point to."""
     group_of = {name.id: identity for identity in identities for name in identity.names}
     best_of = {name.id: identity.names[0].id for identity in identities for name in identity.names}

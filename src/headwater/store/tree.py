@@ -19,6 +19,7 @@ from headwater.model import (
 )
 from headwater.model.names import Parts
 from headwater.store.change import Change
+from headwater.store.crossing import Crossings
 from headwater.store.database import columns, live
 from headwater.store.families import load_families
 from headwater.store.identity import Identity, RawName, identify
@@ -55,7 +56,8 @@ class AssetRow(NamedTuple):
 class Tree:
     """The part of the tree that one revision touches."""
 
-    def __init__(self, change: Change, placement: Placement) -> None:
+    def __init__(self, change: Change, placement: Placement, crossings: Crossings) -> None:
+        self._crossings = crossings
         self._change = change
         self._db = change.db
         self._placement = placement
@@ -84,7 +86,7 @@ class Tree:
         return shifted
 
     def _rebuild(self, family: Mapping[int, RawName], links: set[tuple[int, int]]) -> set[int]:
-        identities = identify(family.values(), links)
+        identities = self._crossings.join(identify(family.values(), links))
         query = sa.select(bindings.c.id, bindings.c.asset_id, bindings.c.ambiguity)
         stored = self._db.rows(query.where(self._db.among(bindings.c.id, family), live(bindings)))
         old = {name_id: (asset_id, ambiguity) for name_id, asset_id, ambiguity in stored}

@@ -10,6 +10,7 @@ from headwater.model import NO_CONNECTION, Method, Origin, OriginType, Reading
 from headwater.store import audit, undo
 from headwater.store.backing import Backing
 from headwater.store.change import Change
+from headwater.store.crossing import Crossings
 from headwater.store.database import Database, columns, live
 from headwater.store.encoding import encode, mentions_of
 from headwater.store.families import names_merged_with
@@ -58,6 +59,7 @@ class Writer:
         self._memories: dict[Origin, str] = {}
         self._rows: dict[int, OriginRows] = {}
         self._suppress: list[tuple[Any, ...]] = []
+        self._dropped: set[tuple[int, tuple[Any, ...]]] = set()  # hand-made references, with their origins
         self._lift: list[int] = []
         self._rehomed: set[int] = set()  # names
         self._present: set[int] = set()  # connections
@@ -195,7 +197,10 @@ class Writer:
         new_names = self._registry.save_names()
 
         placement, homes = Placement(db), self._registry.homes()
-        tree = Tree(change, placement)
+        crossings = Crossings(db, change.revision)
+        for connection_id in (remapped := crossings.changed()):
+            self._rehome(connection_id)
+        tree = Tree(change, placement, crossings)
         shifted = tree.rebuild(replacement.name_ids | new_names | self._rehomed, homes, in_parts=is_scan)
         tree.save({homes.get(n, n) for n in self._present - self._removed}, self._removed)
         del tree
@@ -205,7 +210,7 @@ class Writer:
         )
 
         if change.wrote:
-            self._record(replacement)
+            self._record(replacement, remapped)
         elif self._reconfigured:
             audit.record(db, self.author, self.summary)
         change.save_counters()
@@ -218,14 +223,15 @@ class Writer:
         change, replacement = self.change, Replacement()
         read = {origin_ids[origin] for origin in self._readings}
         given = {n: rows for n, rows in self._rows.items() if n not in read}
-        replace_rows(change, given, replacement)
+        given |= load_rows(self._db, {n for n, _ in self._dropped} - read - given.keys())
+        replace_rows(change, self._without_dropped(given), replacement)
         waiting = list(self._readings)
         for start in range(0, len(waiting), _ORIGINS_AT_A_TIME):
             part = {
                 origin_ids[one]: self._readings.pop(one)
                 for one in waiting[start : start + _ORIGINS_AT_A_TIME]
             }
-            replace_rows(change, encode(change, self._registry, part), replacement)
+            replace_rows(change, self._without_dropped(encode(change, self._registry, part)), replacement)
         speaking = [n for n in replacement.origin_ids if n in read or given[n].readings]
         connection_ids = sa.select(origins.c.connection_id).where(self._db.among(origins.c.id, speaking))
         listed = sa.select(connections.c.id).where(connections.c.name != NO_CONNECTION)
@@ -249,13 +255,15 @@ class Writer:
 
     def _drop_hand_made(self, references: list[Any]) -> None:
         width = len(ReferenceRow._fields)
-        dropped = {(row.origin_id, row[:width]) for row in references if row.origin_type != OriginType.AUTO}
-        owners = {origin_id for origin_id, _ in dropped}
-        self._rows.update(load_rows(self._db, owners - self._rows.keys()))
-        for origin_id in owners:
-            rows = self._rows[origin_id]
-            rows.refs = [row for row in rows.refs if (origin_id, row) not in dropped]
+        self._dropped |= {(r.origin_id, r[:width]) for r in references if r.origin_type != OriginType.AUTO}
+
+    def _without_dropped(self, wanted: dict[int, OriginRows]) -> dict[int, OriginRows]:
+        """Last, so that they go even from an origin that this revision also restates."""
+        for origin_id in wanted.keys() & {origin_id for origin_id, _ in self._dropped}:
+            rows = wanted[origin_id]
+            rows.refs = [row for row in rows.refs if (origin_id, row) not in self._dropped]
             rows.mentions = mentions_of(rows, spellings_in(rows))
+        return wanted
 
     def _write_suppressions(self) -> set[int]:
         """Returns the names whose references they may concern."""
@@ -270,7 +278,7 @@ class Writer:
         self.change.add(suppressions, undo.SUPPRESSION_FIELDS, made)
         return names_merged_with(self._db, {row[2] for row in (*lifted, *made)})
 
-    def _record(self, replacement: Replacement) -> None:
+    def _record(self, replacement: Replacement, remapped: Collection[int]) -> None:
         db, change = self._db, self.change
         row = (change.revision, change.at, self.author, self.summary, self._undoes)
         row_with_tallies = (*row, *(change.tally[name] for name in _TALLIES))
@@ -281,5 +289,6 @@ class Writer:
             sa.select(names.c.connection_id).where(db.among(names.c.id, replacement.redeclared)),
             sa.select(origins.c.connection_id).where(db.among(origins.c.id, replacement.rescripted)),
         )
-        db.run(connections.update().where(connections.c.id.in_(affected)).values(redeclared=change.revision))
+        redeclared = connections.c.id.in_(affected) | connections.c.id.in_(remapped)
+        db.run(connections.update().where(redeclared).values(redeclared=change.revision))
         self.revision = Revision.of(row_with_tallies)

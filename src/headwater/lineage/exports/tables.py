@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -19,6 +19,7 @@ class Table(NamedTuple):
     name: str
     widths: dict[str, int]  # by header, in characters
     rows: Iterable[Row]
+    choices: Mapping[str, Sequence[str]] | None = None  # by header, for a sheet that people fill in
 
 
 def csv_chunks(table: Table) -> Iterator[bytes]:
@@ -58,8 +59,11 @@ def _write_text(sheet: Any, line: int, place: int, text: str) -> None:
 
 def _add_sheet(book: Any, name: str, table: Table, header: Any) -> Any:
     sheet = book.add_worksheet(name)
+    as_text = book.add_format({"num_format": "@"}) if table.choices else None
     for place, (title, width) in enumerate(table.widths.items()):
-        sheet.set_column(place, place, width)
+        sheet.set_column(place, place, width, as_text)
+        if allowed := (table.choices or {}).get(title):
+            sheet.data_validation(1, place, SHEET_ROWS, place, {"validate": "list", "source": list(allowed)})
         sheet.write_string(0, place, title, header)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, 0, len(table.widths) - 1)

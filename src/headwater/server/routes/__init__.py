@@ -18,13 +18,16 @@ from headwater.server.routes import (
     health,
     history,
     lineage,
+    mappings,
     openlineage,
     pipelines,
     problems,
     quality_results,
+    relations,
     runs,
     scans,
     session,
+    sheets,
     sources,
     tokens,
     users,
@@ -48,6 +51,11 @@ _v1.include_router(graph.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(graph_edits.router, dependencies=[requires(Role.ADMIN), EDIT_RATE])
 _v1.include_router(problems.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(history.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(history.editor_router, dependencies=[requires(Role.EDITOR)])
+_v1.include_router(relations.router, dependencies=[requires(Role.VIEWER)])
+_v1.include_router(relations.editor_router, dependencies=[requires(Role.EDITOR)])
+_v1.include_router(sheets.router, dependencies=[requires(Role.EDITOR)])
+_v1.include_router(mappings.router, dependencies=[requires(Role.ADMIN)])
 _v1.include_router(sources.router, dependencies=[requires(Role.VIEWER)])
 _v1.include_router(sources.admin_router, dependencies=[requires(Role.ADMIN)])
 _v1.include_router(scans.router, dependencies=[requires(Role.INGEST)])

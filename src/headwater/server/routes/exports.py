@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
 from headwater import lineage
+from headwater.curation.sheets import Format, export_sheet
 from headwater.governance.export import context_table
 from headwater.lineage.exports.impact import impact_table
 from headwater.lineage.exports.relations import every_relation, write_lineage
@@ -19,8 +20,6 @@ from headwater.server.context import StoreDep
 from headwater.server.routes.lineage import MAX_IMPACT_NODES, MAX_IMPACT_RELATIONS
 from headwater.server.routes.reading import AsOf, object_or_column
 from headwater.server.shapes.searches import SearchDep
-
-Format = Literal["xlsx", "csv"]
 
 _MEDIA_TYPES: dict[Format, str] = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -83,6 +82,16 @@ def export_catalog(store: StoreDep, search: SearchDep, format: Format = "xlsx") 
         else:
             write_workbook(file, [context_table(snapshot, search)])
     return _download(_chunks(file), "catalog", format)
+
+
+@router.get("/sheet")
+def export_relations_sheet(
+    store: StoreDep, format: Format = "xlsx", template: bool = False, as_of: AsOf = None
+) -> StreamingResponse:
+    """The complete lineage, or the empty template, as the sheet that POST /sheets takes back."""
+    with store.read(as_of) as snapshot, _scratch() as file:
+        export_sheet(None if template else snapshot, file, format)
+    return _download(_chunks(file), "lineage-template" if template else "complete-lineage", format)
 
 
 @contextmanager

@@ -1,18 +1,22 @@
 """Revisions, and what each changed."""
 
 from datetime import datetime
+from http import HTTPStatus
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
+from headwater.curation.undoing import may_undo
 from headwater.lineage.documents import relation_documents, revision_document
+from headwater.server.access import CurrentUser
 from headwater.server.context import StoreDep
 from headwater.server.shapes.common import Document, Relation
 from headwater.server.shapes.inputs import Limit, Offset, PathId, Terms
 from headwater.server.shapes.pages import Descending, Page
 
 router = APIRouter(prefix="/history", tags=["history"])
+editor_router = APIRouter(prefix="/history", tags=["history"])
 
 
 class Revision(Document):
@@ -57,3 +61,11 @@ def list_changed_relations(
         found = getattr(after.difference_from(before), change)
         shown = relation_documents(before if change == "retired" else after, found[offset : offset + limit])
         return Page(items=list(map(Relation.model_validate, shown)), total=len(found))
+
+
+@editor_router.post("/{revision}/undo", status_code=HTTPStatus.CREATED)
+def undo_revision(store: StoreDep, user: CurrentUser, revision: PathId) -> Revision:
+    """As a new revision. 422 names the later change that stands in the way. Only admins undo another's."""
+    if not may_undo(store, user, revision):
+        raise HTTPException(HTTPStatus.FORBIDDEN, "Only an admin may undo what somebody else did.")
+    return Revision.model_validate(revision_document(store.undo(revision, user.name)))

@@ -2,7 +2,9 @@
 
 from headwater.store.reads.assets import AssetReads
 from headwater.store.reads.coverage import CoverageReads
+from headwater.store.reads.curated import CuratedReads
 from headwater.store.reads.findings import FindingsReads
+from headwater.store.reads.grid import GridReads
 from headwater.store.reads.history import HistoryReads
 from headwater.store.reads.origins import OriginReads
 from headwater.store.reads.problems import ProblemReads
@@ -14,6 +16,8 @@ class Snapshot(
     SearchReads,
     HistoryReads,
     FindingsReads,
+    CuratedReads,
+    GridReads,
     AssetReads,
     RelationReads,
     OriginReads,

@@ -50,6 +50,20 @@ class OriginReads(Pinned):
             readings.c.text.is_not(None),
         )
 
+    def looked_up(
+        self, connection: str, bare_names: Collection[str], methods: Collection[Method]
+    ) -> set[str]:
+        """Those of these names that stored SQL from one of these methods looked up."""
+        query = (
+            sa.select(lookups.c.bare)
+            .join(origins, origins.c.id == lookups.c.origin_id)
+            .where(self.db.among(lookups.c.bare, set(map(indexed, bare_names))), self.holds(lookups))
+            .where(origins.c.connection_id.in_(self._connection_ids(connection)))
+            .where(origins.c.method.in_(sorted(map(str, methods))))
+        )
+        found = set(self.db.values(query.distinct()))
+        return {name for name in bare_names if indexed(name) in found}
+
     def texts(self, origin_ids: Collection[int]) -> dict[int, str]:
         """The SQL that these origins were last analysed from."""
         query = sa.select(readings.c.origin_id, readings.c.text).where(

@@ -50,6 +50,17 @@ class RelationReads(Pinned):
             query = query.where(self._in_connection(connection))
         return self._relations(query.order_by(relations.c.id).limit(limit))
 
+    def relations_numbered(self, relation_ids: Collection[int]) -> dict[int, Relation]:
+        """Those of these that exist."""
+        query = SELECT_RELATIONS.where(self.db.among(relations.c.id, relation_ids), self.holds(relations))
+        return {relation.id: relation for relation in self._relations(query)}
+
+    def relation_backed_by(self, reference_id: int) -> int:
+        query = sa.select(refs.c.relation_id).where(refs.c.id == reference_id, self.holds(refs))
+        if not (relation_id := self.db.value(query)):
+            raise NotFoundError(f"there is no reference {reference_id}")
+        return int(relation_id)
+
     def relation_batches(self, connection: str | None = None, size: int = 5000) -> Iterator[list[Relation]]:
         after = 0
         while batch := self.relations(connection=connection, after=after, limit=size):

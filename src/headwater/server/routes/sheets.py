@@ -1,0 +1,94 @@
+"""Uploading the relations sheet. It is downloaded from /exports/sheet."""
+
+import shutil
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+from starlette.datastructures import UploadFile
+
+from headwater.curation.sheets import import_sheet
+from headwater.model import HeadwaterError, Kind, RelationType
+from headwater.server.access import CurrentUser
+from headwater.server.context import StoreDep
+from headwater.server.receiving import relative
+from headwater.sources.files import UnreadableFileError
+from headwater.store import Store
+
+router = APIRouter(tags=["curation"])
+
+_LISTED = 200
+_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
+
+
+class SheetRelation(BaseModel):
+    source_name: str
+    source_type: Kind
+    target_name: str
+    target_type: Kind
+    relation_type: RelationType
+
+
+class SheetChange(BaseModel):
+    sheet: str | None
+    row: int
+    id: int | None
+    before: SheetRelation | None
+    after: SheetRelation | None
+
+
+class SheetNode(BaseModel):
+    name: str
+    type: Kind
+
+
+class SheetCounts(BaseModel):
+    inserts: int
+    updates: int
+    deletes: int
+    new_nodes: int
+    unchanged: int
+
+
+class SheetOutcome(BaseModel):
+    applied: bool
+    revision: int | None = Field(description="Null for a preview, or if nothing changed")
+    counts: SheetCounts = Field(description=f"The lists hold the first {_LISTED} of each")
+    inserts: list[SheetChange]
+    updates: list[SheetChange]
+    deletes: list[SheetChange]
+    new_nodes: list[SheetNode]
+
+
+@router.post(
+    "/sheets",
+    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
+)
+async def upload_sheet(
+    request: Request, store: StoreDep, user: CurrentUser, apply: bool = False
+) -> SheetOutcome:
+    """A preview, unless `apply`. A bad row refuses the file: 422, with each `row` and `cause` in `faults`."""
+    async with request.form(max_files=1, max_fields=10) as form:
+        sent = form.get("file")
+        if not isinstance(sent, UploadFile):
+            raise HeadwaterError("send the sheet as multipart/form-data, in a part named `file`")
+        return await run_in_threadpool(_read, sent, store, user.name, apply)
+
+
+def _read(sent: UploadFile, store: Store, author: str, apply: bool) -> SheetOutcome:
+    name = PurePosixPath(relative(sent.filename or "sheet.csv")).name
+    with TemporaryDirectory(prefix="headwater-sheet-") as folder:
+        path = Path(folder, name)
+        with path.open("wb") as saved:
+            shutil.copyfileobj(sent.file, saved)
+        try:
+            outcome = import_sheet(store, author, path, apply=apply)
+        except UnreadableFileError as error:
+            raise HeadwaterError(str(error).replace(f"{folder}/", "")) from None
+    return SheetOutcome.model_validate(outcome.document(_LISTED))
