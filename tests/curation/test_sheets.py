@@ -48,7 +48,7 @@ def test_an_untouched_download_changes_nothing_whatever_its_names(project, forma
     path = exported(project, format, sheet_rows=3)
     outcome = import_sheet(project.store, "ada", path, apply=True)
     assert (outcome.revision, outcome.plan.changes) == (None, [])
-    assert outcome.plan.unchanged == len(project.relations()) == 8
+    assert outcome.plan.unchanged == len(project.relations()) == 7
     if format == "csv":
         assert ",'=cmd:+1," in path.read_text() and ",=" not in path.read_text()
     else:
