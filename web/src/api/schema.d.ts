@@ -384,6 +384,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Relations Sheet
+         * @description The complete lineage, or the empty template, as the sheet that POST /sheets takes back.
+         *
+         *     Role: viewer.
+         */
+        get: operations["export_relations_sheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage/neighbourhood/{asset_id}": {
         parameters: {
             query?: never;
@@ -974,6 +996,400 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history/{revision}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Revision
+         * @description As a new revision. 422 names the later change that stands in the way. Only admins undo another's.
+         *
+         *     Role: editor.
+         */
+        post: operations["undo_revision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List All Relations
+         * @description Newest first.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_all_relations"];
+        put?: never;
+        /**
+         * Add Relation
+         * @description A direct relation between two columns or objects. 409 if it was already added by hand.
+         *
+         *     Role: editor.
+         */
+        post: operations["add_relation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suppressions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Suppressions
+         * @description Newest first.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_suppressions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/orphans": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Orphans
+         * @description Dropped or renamed assets that still have hand edits or context, each object before its columns.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_orphans"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/relations/{relation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Relation
+         * @description If a scan found it, it is suppressed, and no scan brings it back.
+         *
+         *     Role: editor.
+         */
+        delete: operations["delete_relation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/relation-deletions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete Relations
+         * @description All of them in one revision, or none.
+         *
+         *     Role: editor.
+         */
+        post: operations["delete_relations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/references/{reference_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Reference
+         * @description Its relation goes with the last one. An automatic one is suppressed for its origin.
+         *
+         *     Role: editor.
+         */
+        delete: operations["delete_reference"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suppressions/{suppression_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Lift Suppression
+         * @description What it held back returns at once, if its source still says it.
+         *
+         *     Role: editor.
+         */
+        delete: operations["lift_suppression"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/orphans/{asset_id}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move Orphaned Edits
+         * @description An object's columns go to the successor's columns of the same names.
+         *
+         *     Role: editor.
+         */
+        post: operations["move_orphaned_edits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/orphans/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Discard Orphaned Edits
+         * @description Role: editor.
+         */
+        delete: operations["discard_orphaned_edits"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sheets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Sheet
+         * @description A preview, unless `apply`. A bad row refuses the file: 422, with each `row` and `cause` in `faults`.
+         *
+         *     Role: editor.
+         */
+        post: operations["upload_sheet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/application-mappings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Application Mappings
+         * @description Role: admin.
+         */
+        get: operations["list_application_mappings"];
+        put?: never;
+        /**
+         * Add Application Mapping
+         * @description A name that the method finds undefined in the first application resolves in the second.
+         *
+         *     Role: admin.
+         */
+        post: operations["add_application_mapping"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/application-mappings/{mapping_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Application Mapping
+         * @description Role: admin.
+         */
+        delete: operations["delete_application_mapping"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pool": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pool
+         * @description Role: admin.
+         */
+        get: operations["list_pool"];
+        put?: never;
+        /**
+         * Add To Pool
+         * @description A new tag, or an object or column of the catalog.
+         *
+         *     Role: admin.
+         */
+        post: operations["add_to_pool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pool/{asset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove From Pool
+         * @description With every mapping that uses it. What came from the catalog stays there.
+         *
+         *     Role: admin.
+         */
+        delete: operations["remove_from_pool"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename Tag
+         * @description Role: admin.
+         */
+        patch: operations["rename_tag"];
+        trace?: never;
+    };
+    "/api/v1/asset-mappings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Asset Mappings
+         * @description Role: admin.
+         */
+        get: operations["list_asset_mappings"];
+        put?: never;
+        /**
+         * Add Asset Mapping
+         * @description A flow between two assets of the pool.
+         *
+         *     Role: admin.
+         */
+        post: operations["add_asset_mapping"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/asset-mappings/{mapping_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Asset Mapping
+         * @description Role: admin.
+         */
+        delete: operations["delete_asset_mapping"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Asset Mapping
+         * @description Role: admin.
+         */
+        patch: operations["change_asset_mapping"];
         trace?: never;
     };
     "/api/v1/sources": {
@@ -1920,6 +2336,20 @@ export interface components {
          * @enum {string}
          */
         Action: "reads" | "writes" | "calls";
+        /** ApplicationMapping */
+        ApplicationMapping: {
+            /** Id */
+            id: number;
+            /** From Space */
+            from_space: string;
+            /** From Application */
+            from_application: string;
+            method: components["schemas"]["Method"];
+            /** To Space */
+            to_space: string;
+            /** To Application */
+            to_application: string;
+        };
         /** Asset */
         Asset: {
             /** Id */
@@ -2089,6 +2519,24 @@ export interface components {
             cut: boolean;
         } & {
             [key: string]: unknown;
+        };
+        /** AssetMapping */
+        AssetMapping: {
+            /** Id */
+            id: number;
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            source: components["schemas"]["Named"];
+            target: components["schemas"]["Named"];
+        };
+        /** AssetMappingChange */
+        AssetMappingChange: {
+            /** Source Id */
+            source_id?: number | null;
+            /** Target Id */
+            target_id?: number | null;
         };
         /** AuditEntry */
         AuditEntry: {
@@ -2716,6 +3164,11 @@ export interface components {
             /** Message */
             message: string | null;
         };
+        /** Deletion */
+        Deletion: {
+            /** Ids */
+            ids: number[];
+        };
         /** Dependency */
         Dependency: {
             asset: components["schemas"]["NamedAsset"];
@@ -2964,6 +3417,36 @@ export interface components {
             /** Type */
             type: components["schemas"]["RelationType"] | components["schemas"]["Action"] | "contains";
             effect: components["schemas"]["Effect"];
+        };
+        /** GridRow */
+        GridRow: {
+            /** Id */
+            id: number;
+            source: components["schemas"]["Named"];
+            target: components["schemas"]["Named"];
+            type: components["schemas"]["RelationType"];
+            effect: components["schemas"]["Effect"];
+            /** References */
+            references: number;
+            /**
+             * Queries
+             * @description How many statements back it
+             */
+            queries: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Origin Types */
+            origin_types: components["schemas"]["OriginType"][];
+            /**
+             * Origins
+             * @description One for each type: an import's file, the start of the source query, a hand edit's UUID
+             */
+            origins: string[];
         };
         /** Health */
         Health: {
@@ -3279,6 +3762,35 @@ export interface components {
          * @enum {string}
          */
         Method: "sql" | "dbt" | "database" | "openlineage" | "query_log" | "data_file" | "quality" | "sheet" | "manual" | "mapping";
+        /** Move */
+        Move: {
+            /** Successor Id */
+            successor_id: number;
+        };
+        /**
+         * Named
+         * @description An object or a column, part by part.
+         */
+        Named: {
+            /** Id */
+            id: number;
+            /** Object Id */
+            object_id: number;
+            type: components["schemas"]["Kind"];
+            /**
+             * Name
+             * @description Dotted, without the connection
+             */
+            name: string;
+            /** Connection */
+            connection: string;
+            /** Schema Name */
+            schema_name: string;
+            /** Object */
+            object: string;
+            /** Column */
+            column: string | null;
+        };
         /** NamedAsset */
         NamedAsset: {
             /** Id */
@@ -3350,6 +3862,32 @@ export interface components {
             more_downstream: number[];
             /** Revision */
             revision: number;
+        };
+        /** NewApplicationMapping */
+        NewApplicationMapping: {
+            /**
+             * From Space
+             * @description If given, it must be the application's
+             */
+            from_space?: string | null;
+            /**
+             * From Application
+             * @description A connection
+             */
+            from_application: string;
+            /** @description One that scans */
+            method: components["schemas"]["Method"];
+            /** To Space */
+            to_space?: string | null;
+            /** To Application */
+            to_application: string;
+        };
+        /** NewAssetMapping */
+        NewAssetMapping: {
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
         };
         /** NewContextSuppression */
         NewContextSuppression: {
@@ -3498,6 +4036,22 @@ export interface components {
              */
             path: string;
         };
+        /** NewPoolAsset */
+        NewPoolAsset: {
+            /** Tag */
+            tag?: string | null;
+            /** Asset Id */
+            asset_id?: number | null;
+        };
+        /** NewRelation */
+        NewRelation: {
+            /** Source Id */
+            source_id: number;
+            /** Target Id */
+            target_id: number;
+            /** @default derived_from */
+            type?: components["schemas"]["RelationType"];
+        };
         /** NewRemark */
         NewRemark: {
             /** Asset Id */
@@ -3600,10 +4154,58 @@ export interface components {
          * @enum {string}
          */
         OriginType: "auto" | "import" | "manual";
+        /** Orphan */
+        Orphan: {
+            /**
+             * Id
+             * @description The asset's
+             */
+            id: number;
+            asset: components["schemas"]["Named"];
+            /**
+             * Dropped In
+             * @description A revision
+             */
+            dropped_in: number;
+            /**
+             * Dropped At
+             * Format: date-time
+             */
+            dropped_at: string;
+            /**
+             * Edits
+             * @description How many relations, and how many notes of each kind
+             */
+            edits: {
+                [key: string]: number;
+            };
+            /** @description A suggestion */
+            successor: components["schemas"]["Named"] | null;
+        };
         /** Page[Account] */
         Page_Account_: {
             /** Items */
             items: components["schemas"]["Account"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[ApplicationMapping] */
+        Page_ApplicationMapping_: {
+            /** Items */
+            items: components["schemas"]["ApplicationMapping"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[AssetMapping] */
+        Page_AssetMapping_: {
+            /** Items */
+            items: components["schemas"]["AssetMapping"][];
             /**
              * Total
              * @description How many match, on all pages
@@ -3630,6 +4232,16 @@ export interface components {
              */
             total: number;
         };
+        /** Page[GridRow] */
+        Page_GridRow_: {
+            /** Items */
+            items: components["schemas"]["GridRow"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
         /** Page[Input] */
         Page_Input_: {
             /** Items */
@@ -3644,6 +4256,26 @@ export interface components {
         Page_Job_: {
             /** Items */
             items: components["schemas"]["Job"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[Orphan] */
+        Page_Orphan_: {
+            /** Items */
+            items: components["schemas"]["Orphan"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[PoolAsset] */
+        Page_PoolAsset_: {
+            /** Items */
+            items: components["schemas"]["PoolAsset"][];
             /**
              * Total
              * @description How many match, on all pages
@@ -3694,6 +4326,16 @@ export interface components {
         Page_StandingRule_: {
             /** Items */
             items: components["schemas"]["StandingRule"][];
+            /**
+             * Total
+             * @description How many match, on all pages
+             */
+            total: number;
+        };
+        /** Page[Suppression] */
+        Page_Suppression_: {
+            /** Items */
+            items: components["schemas"]["Suppression"][];
             /**
              * Total
              * @description How many match, on all pages
@@ -3769,6 +4411,27 @@ export interface components {
             items: components["schemas"]["Pipeline"][];
             /** More */
             more: boolean;
+        };
+        /** PoolAsset */
+        PoolAsset: {
+            /**
+             * Id
+             * @description The asset's
+             */
+            id: number;
+            /** Name */
+            name: string;
+            type: components["schemas"]["Kind"];
+            /**
+             * Source
+             * @description `manual` for a tag, `catalog` for what was promoted
+             * @enum {string}
+             */
+            source: "manual" | "catalog";
+            /** Space */
+            space: string;
+            /** Application */
+            application: string;
         };
         /** Problem */
         Problem: {
@@ -4266,6 +4929,66 @@ export interface components {
              */
             csrf_token: string | null;
         };
+        /** SheetChange */
+        SheetChange: {
+            /** Sheet */
+            sheet: string | null;
+            /** Row */
+            row: number;
+            /** Id */
+            id: number | null;
+            before: components["schemas"]["SheetRelation"] | null;
+            after: components["schemas"]["SheetRelation"] | null;
+        };
+        /** SheetCounts */
+        SheetCounts: {
+            /** Inserts */
+            inserts: number;
+            /** Updates */
+            updates: number;
+            /** Deletes */
+            deletes: number;
+            /** New Nodes */
+            new_nodes: number;
+            /** Unchanged */
+            unchanged: number;
+        };
+        /** SheetNode */
+        SheetNode: {
+            /** Name */
+            name: string;
+            type: components["schemas"]["Kind"];
+        };
+        /** SheetOutcome */
+        SheetOutcome: {
+            /** Applied */
+            applied: boolean;
+            /**
+             * Revision
+             * @description Null for a preview, or if nothing changed
+             */
+            revision: number | null;
+            /** @description The lists hold the first 200 of each */
+            counts: components["schemas"]["SheetCounts"];
+            /** Inserts */
+            inserts: components["schemas"]["SheetChange"][];
+            /** Updates */
+            updates: components["schemas"]["SheetChange"][];
+            /** Deletes */
+            deletes: components["schemas"]["SheetChange"][];
+            /** New Nodes */
+            new_nodes: components["schemas"]["SheetNode"][];
+        };
+        /** SheetRelation */
+        SheetRelation: {
+            /** Source Name */
+            source_name: string;
+            source_type: components["schemas"]["Kind"];
+            /** Target Name */
+            target_name: string;
+            target_type: components["schemas"]["Kind"];
+            relation_type: components["schemas"]["RelationType"];
+        };
         /** SignIn */
         SignIn: {
             /** Name */
@@ -4434,6 +5157,44 @@ export interface components {
             /** Most Targets */
             most_targets: components["schemas"]["Ranked"][];
         };
+        /** Suppression */
+        Suppression: {
+            /** Id */
+            id: number;
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+            type: components["schemas"]["RelationType"];
+            effect: components["schemas"]["Effect"];
+            /**
+             * Origin
+             * @description Null, with no fingerprint: the whole relation, from any origin
+             */
+            origin: string | null;
+            /**
+             * Fingerprint
+             * @description The shape of a logged query
+             */
+            fingerprint: string | null;
+            /** Reason */
+            reason: string;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** TagChange */
+        TagChange: {
+            /**
+             * Tag
+             * @description Trimmed, it has 1 to 200 characters
+             */
+            tag: string;
+        };
         /** Token */
         Token: {
             /** Id */
@@ -4550,6 +5311,14 @@ export interface components {
              * @enum {string}
              */
             link: "own" | "flow" | "unmapped_flow" | "business_edge" | "read" | "rolled_up" | "pushed_down";
+        };
+        /** Written */
+        Written: {
+            /**
+             * Revision
+             * @description Null if nothing changed
+             */
+            revision: number | null;
         };
         /** ProblemDetails */
         ProblemDetails: {
@@ -5248,6 +6017,38 @@ export interface operations {
                 source?: string | null;
                 /** @description Its own, or inherited */
                 flag?: components["schemas"]["Flag"] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_relations_sheet: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv";
+                template?: boolean;
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
             };
             header?: never;
             path?: never;
@@ -6326,6 +7127,783 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Relation_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_all_relations: {
+        parameters: {
+            query?: {
+                id?: number | null;
+                source_connection?: string;
+                source_schema?: string;
+                source_object?: string;
+                source_column?: string;
+                target_connection?: string;
+                target_schema?: string;
+                target_object?: string;
+                target_column?: string;
+                type?: components["schemas"]["RelationType"] | null;
+                effect?: components["schemas"]["Effect"] | null;
+                has_queries?: boolean | null;
+                created_by?: string;
+                /** @description A day, in UTC */
+                created_on?: string | null;
+                origin_type?: components["schemas"]["OriginType"] | null;
+                /** @description In a file's name, a batch's UUID or a source query */
+                origin?: string;
+                limit?: number;
+                offset?: number;
+                as_of?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_GridRow_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_relation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridRow"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_suppressions: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Suppression_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_orphans: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Orphan_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_relation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                relation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_relations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Deletion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_reference: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reference_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    lift_suppression: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                suppression_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    move_orphaned_edits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Move"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    discard_orphaned_edits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    upload_sheet: {
+        parameters: {
+            query?: {
+                apply?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SheetOutcome"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_application_mappings: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ApplicationMapping_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_application_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewApplicationMapping"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApplicationMapping"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_application_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mapping_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_pool: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                type?: components["schemas"]["Kind"] | null;
+                source?: ("manual" | "catalog") | null;
+                space?: string | null;
+                application?: string | null;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PoolAsset_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_to_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPoolAsset"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolAsset"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_from_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    rename_tag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                asset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TagChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolAsset"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_asset_mappings: {
+        parameters: {
+            query?: {
+                /** @description Text to find, in any case */
+                q?: string;
+                /** @description The most items to list */
+                limit?: number;
+                /** @description How many items to skip */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AssetMapping_"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_asset_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAssetMapping"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssetMapping"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_asset_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mapping_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_asset_mapping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mapping_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssetMappingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssetMapping"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */

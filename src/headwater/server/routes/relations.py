@@ -73,7 +73,7 @@ class Move(BaseModel):
 
 
 @router.get("/relations")
-def list_relations(store: StoreDep, query: Annotated[GridQuery, Query()]) -> Page[GridRow]:
+def list_all_relations(store: StoreDep, query: Annotated[GridQuery, Query()]) -> Page[GridRow]:
     """Newest first."""
     with store.read(query.as_of) as snapshot:
         found, total = snapshot.relation_page(query.as_filter(), query.limit, query.offset)
