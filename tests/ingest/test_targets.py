@@ -69,7 +69,7 @@ def test_patterns_choose_files_and_objects_until_they_are_cleared(store, folder)
     [
         ("x.bin", b"\x00\x01", "cannot tell what kind of input"),
         ("x.csv", b"", "it is empty"),
-        ("x.csv.gz", gzip.compress(b"query,calls\n" + b"SELECT 1,1\n" * 9)[:-9], "cut off"),
+        ("x.csv.gz", gzip.compress(b"query,calls\n" + b"SELECT 1,1\n" * 9, mtime=0)[:-9], "cut off"),
         ("x.json", b'[{"query_text": "SELECT 1", "query_id": "1"}, {"que', "cut off"),
         ("x.jsonl", b'{"timestamp": "2026-01-01", "error_sev', "cut off"),
     ],
