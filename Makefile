@@ -9,12 +9,12 @@ NODE_MODULES := web/node_modules/.package-lock.json
 WEB_APP := src/headwater/server/static/index.html
 WEB_SOURCES := $(shell find web/src web/public -type f) web/index.html web/vite.config.ts
 
-.PHONY: demo test lint bench web client wheel pins tools
+.PHONY: demo test lint bench web client wheel check-wheel check-git pins tools
 
 demo: .venv/.runtime web
 	@$(BIN)/headwater demo $(ARGS)
 
-test: tools lint web
+test: tools lint web $(if $(ARGS),,check-wheel)
 	$(NPM) test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
@@ -38,7 +38,15 @@ client: .venv/.runtime $(NODE_MODULES)
 	$(NPM) run client
 
 wheel: .venv/.runtime
-	$(BIN)/python -m pip wheel --no-deps --wheel-dir dist .
+	rm -rf dist
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+
+# Each installs into an empty environment, and runs a scan and the demo there.
+check-wheel: wheel
+	$(BIN)/python scripts/check-install dist/*.whl
+
+check-git: .venv/.runtime
+	$(BIN)/python scripts/check-install "git+file://$(CURDIR)@$$(git rev-parse HEAD)"
 
 # Moves every pin to the newest release that pyproject.toml allows.
 pins:

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from headwater.sources.scratch import scratch_folder
 
 from headwater.model import HeadwaterError
 from headwater.sources import dbt, files, sql_files
@@ -41,9 +41,9 @@ class Checkout:
         blobs = {Path(os.fsdecode(name)): said.split() for said, name in entries if b" blob " in said}
         own = [name for name in blobs if name.is_relative_to(within) and ".." not in name.parts]
         wanted = [name for name in own if name == within or _is_input(name) or blobs[name][0] == _LINK]
-        with TemporaryDirectory(prefix="headwater-") as folder:
-            self._copy({name: name for name in wanted}, blobs, Path(folder))
-            copy = Path(folder, within)
+        with scratch_folder("base") as folder:
+            self._copy({name: name for name in wanted}, blobs, folder)
+            copy = folder / within
             if dbt.is_dbt(self._path) and not (copy.exists() and dbt.is_built(copy)):
                 raise HeadwaterError(
                     f"{ref} has no dbt artifacts; compile both versions, and give their target folders"

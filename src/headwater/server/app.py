@@ -15,6 +15,7 @@ from headwater.server.guard import Guard
 from headwater.server.openapi import Api
 from headwater.server.page import serve_web_app
 from headwater.server.settings import Settings
+from headwater.sources.scratch import sweep
 from headwater.store import Store
 from headwater.store.accounts_sessions import Sessions
 from headwater.store.throttle import Throttle
@@ -47,5 +48,6 @@ def _default_schedule(settings: Settings) -> Schedule:
 
 @asynccontextmanager
 async def _background_work(app: FastAPI) -> AsyncIterator[None]:
+    sweep()  # the uploads of a server that was killed
     with closing(app.state.runner), app.state.scheduler.watching(), app.state.receiver.applying():
         yield

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from headwater.ingest.connections import configure
 from headwater.ingest.scan import scan
 from headwater.server import demo_context
+from headwater.sources.scratch import scratch_folder
 from headwater.store import Store
 
 _PACKAGE = Path(__file__).parents[1]
@@ -21,7 +21,7 @@ _ALIASES = {"dbt": "duckdb://analytics.duckdb"}  # as the events name it
 
 @contextmanager
 def demo_store() -> Iterator[Store]:
-    with TemporaryDirectory(prefix="headwater-demo-") as folder, Store(Path(folder, "demo.db")) as store:
+    with scratch_folder("demo") as folder, Store(folder / "demo.db") as store:
         read_examples(store)
         demo_context.set_up(store)
         yield store

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
 from headwater.sources import files
+from headwater.sources.scratch import scratch_folder
 
 _OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 
@@ -22,10 +22,10 @@ def connect(database: str = ":memory:", **settings: str) -> duckdb.DuckDBPyConne
 @contextmanager
 def workspace(path: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
     """A database and a folder for work on one file. An error is that file's."""
-    with TemporaryDirectory(prefix="headwater-") as folder:
+    with scratch_folder("counting") as folder:
         try:
-            with connect(temp_directory=folder, memory_limit="1GB", threads="2") as connection:
-                yield connection, Path(folder)
+            with connect(temp_directory=str(folder), memory_limit="1GB", threads="2") as connection:
+                yield connection, folder
         except duckdb.Error as error:
             raise files.UnreadableFileError(
                 path, cause(error).replace(f"{folder}/input", path.name)

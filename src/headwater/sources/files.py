@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from headwater.model import HeadwaterError
+from headwater.sources.scratch import scratch_folder
 
 MAX_FILE_BYTES = 2**30  # of a file that is read whole, after decompression
 _HASHED_WHOLE = 2**26
@@ -70,10 +70,10 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def uncompressed(path: Path) -> Iterator[Path]:
     """For libraries that open a file themselves: the file, or a decompressed copy for the block."""
-    with TemporaryDirectory(prefix="headwater-") as folder:
+    with scratch_folder("unpacking") as folder:
         with opened(path) as stream:
             if isinstance(stream, gzip.GzipFile):
-                path = Path(folder, "uncompressed")
+                path = folder / "uncompressed"
                 with path.open("wb") as copy:
                     shutil.copyfileobj(stream, copy)
         yield path

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from headwater.model import HeadwaterError
+from headwater.sources.scratch import scratch_folder
 from headwater.store import Store, StoreError, tables
 from headwater.store.database import Database, connect, describe
 from headwater.store.sequences import continue_after, last_id
@@ -44,8 +44,8 @@ def back_up(
         raise HeadwaterError("a backup is a file; `headwater copy` fills a database")
     path = Path(file).expanduser().resolve()
     _check_free(path, source, replace)
-    with TemporaryDirectory(prefix=f".{path.name}-unfinished-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    with scratch_folder("unfinished-backup", path.parent) as folder:
+        draft = folder / path.name
         draft.touch(0o600)
         try:
             with Store(draft) as target:

@@ -3,8 +3,6 @@
 from contextlib import ExitStack
 from functools import partial
 from http import HTTPStatus
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -23,6 +21,7 @@ from headwater.server.receiving import Receiver, relative
 from headwater.server.shapes.inputs import LocalPath
 from headwater.server.shapes.runs import Run
 from headwater.server.shapes.scans import ScanOptions
+from headwater.sources.scratch import scratch_folder
 from headwater.store import Store
 
 router = APIRouter(tags=["sources"])
@@ -68,7 +67,7 @@ def _start(form: FormData, store: Store, runner: Runner, most_bytes: int, author
     if not sent:
         raise HeadwaterError("send one or more files as multipart/form-data, in parts named `files`")
     with ExitStack() as scratch:
-        folder = Path(scratch.enter_context(TemporaryDirectory(prefix="headwater-upload-")))
+        folder = scratch.enter_context(scratch_folder("upload"))
         receiver = Receiver(folder, most_bytes)
         paths = [receiver.take(part.filename or "", part.file, spread=bool(named)) for part in sent]
         receiver.make_folders(named)

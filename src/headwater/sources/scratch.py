@@ -1,0 +1,41 @@
+"""Temporary folders. One that a killed process left behind is removed by the next process that needs one."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+
+_CONTENT, _LOCK = "scratch", "scratch.lock"
+
+
+@contextmanager
+def scratch_folder(purpose: str, within: Path | None = None) -> Iterator[Path]:
+    from filelock import FileLock
+
+    _sweep_once(within)
+    with (
+        TemporaryDirectory(prefix=f"headwater-{purpose}-", dir=within) as top,
+        FileLock(Path(top, _LOCK), thread_local=False),
+    ):
+        folder = Path(top, _CONTENT)
+        folder.mkdir()  # only now, so that a sweep never sees it before it is locked
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(within: Path | None = None) -> None:
+    """Removes the folders whose lock ended with their process."""
+    from filelock import FileLock
+
+    for folder in (within or Path(gettempdir())).glob("headwater-*"):
+        with suppress(OSError):  # it is in use, or another user's
+            if not folder.is_symlink() and (folder / _CONTENT).is_dir() and (folder / _LOCK).is_file():
+                FileLock(folder / _LOCK, blocking=False).acquire().lock.release()
+                shutil.rmtree(folder)
+
+
+_sweep_once = cache(sweep)
