@@ -14,7 +14,9 @@ WEB_SOURCES := $(shell find web/src web/public -type f) web/index.html web/vite.
 demo: .venv/.runtime web
 	@$(BIN)/headwater demo $(ARGS)
 
-test: tools lint web $(if $(ARGS),,check-wheel)
+# Side by side, since each keeps about one core busy. Building the wheel builds the web app too.
+test: tools .venv/.dev $(NODE_MODULES)
+	$(MAKE) --no-print-directory --jobs 2 lint $(if $(ARGS),web,check-wheel)
 	$(NPM) test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 

@@ -27,7 +27,11 @@ def mount_small_disk(folder):
     if not hasattr(libc, "unshare") or libc.unshare(NEW_MOUNTS | (NEW_USERS if user else 0)):
         return False
     if user:
-        for name, line in (("setgroups", "deny"), ("uid_map", f"{user} {user} 1"), ("gid_map", f"{group} {group} 1")):
+        for name, line in (
+            ("setgroups", "deny"),
+            ("uid_map", f"{user} {user} 1"),
+            ("gid_map", f"{group} {group} 1"),
+        ):
             Path("/proc/self", name).write_text(line)
     return not (
         libc.mount(None, b"/", None, ALL_PRIVATE, None)
@@ -111,7 +115,9 @@ def serve(disk):
             assert post("refused") == 503
             assert api.post("/lineage/nodes", json={"name": "refused", "type": "table"}).status_code == 503
             for size in (10, 2**21):
-                sent = api.post("/scans", files={"files": ("a.sql", " " * size)}, data={"dialect": "postgres"})
+                sent = api.post(
+                    "/scans", files={"files": ("a.sql", " " * size)}, data={"dialect": "postgres"}
+                )
                 assert (sent.status_code, "disk is full" in sent.text) == (503, True), sent.text
             assert len(api.get("/lineage/graph").json()["edges"]) == 1
         assert post("after") == 200

@@ -28,7 +28,9 @@ def test_the_server_says_503_meanwhile_and_loses_nothing(postgres, postgres_url)
         eventually(lambda: all(some and some[-1][1] in statuses for some in answers.values()), 30)
 
     def upload():
-        return api.post("/scans", files={"files": ("a.sql", "CREATE TABLE t (a int)")}, data={"dialect": "postgres"})
+        return api.post(
+            "/scans", files={"files": ("a.sql", "CREATE TABLE t (a int)")}, data={"dialect": "postgres"}
+        )
 
     with Store(postgres_url) as store, client_as(store, "admin", edit_rate=10_000) as api:
         with ThreadPoolExecutor() as threads:

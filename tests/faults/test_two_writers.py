@@ -38,5 +38,7 @@ def test_two_processes_give_what_one_would(store_location, tmp_path):
     assert sorted(one + other) == list(range(1, 2 * ROUNDS + 1))
     with Store(store_location) as store:
         assert arrows(store, direct=True) == {
-            f"public.t.c{column} > public.v{view}.c{column}" for column in range(ROUNDS) for view in range(ROUNDS)
+            f"public.t.c{column} > public.v{view}.c{column}"
+            for column in range(ROUNDS)
+            for view in range(ROUNDS)
         }

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 import headwater
 from headwater.curation.sheets import import_sheet
+from headwater.curation.sheets.layout import HEADERS
 from headwater.governance import running
 from headwater.governance.assigning import Assignment, assign
 from headwater.governance.settings import change_settings
@@ -23,8 +24,8 @@ revision, down_revision = "next", "{schema.VERSIONS[-1]}"
 def upgrade():
     op.create_table("later", sa.Column("id", sa.Integer, primary_key=True))
     op.execute("INSERT INTO later SELECT id FROM assets")
-    with op.batch_alter_table("suppressions", recreate="always" if op.get_bind().dialect.name == "sqlite" else "auto") as table:
-        table.add_column(sa.Column("note", sa.Text))
+    with op.batch_alter_table("audit") as table:  # SQLite builds the table anew for this
+        table.alter_column("author", nullable=True)
     op.add_column("assets", sa.Column("note", sa.Text))
     op.execute("UPDATE assets SET note = 'upgraded'")
 """
@@ -52,8 +53,8 @@ def set_up(work, location, folder):
             source = [asset_ids(store)["public.v0"]]
             assign(store, "tester", source, Assignment(add={Type.SYSTEM_OF_RECORD: ["CRM"]}))
     write_views(folder, 12, "a, c")
-    rows = (f"SHEETROW{n}\n" for n in range(12))
-    (folder / "sheet.csv").write_text("SHEETHEAD\n" + "".join(rows))
+    rows = (f"public.v1,view,report{n},report,derived_from,\n" for n in range(12))
+    (folder / "sheet.csv").write_text(",".join(HEADERS) + "\n" + "".join(rows))
     shutil.copytree(schema.MIGRATIONS, folder / "migrations", dirs_exist_ok=True)
     (folder / "migrations/versions/next.py").write_text(NEXT_MIGRATION)
 

@@ -5,7 +5,14 @@ from concurrent.futures import ProcessPoolExecutor
 
 children = multiprocessing.get_context("forkserver")
 children.set_forkserver_preload(
-    ["headwater.cli", "headwater.server.running", "alembic.command", "psycopg", "pytest", "tests.support.everything"]
+    [
+        "headwater.cli",
+        "headwater.server.running",
+        "alembic.command",
+        "psycopg",
+        "pytest",
+        "tests.support.everything",
+    ]
 )
 
 

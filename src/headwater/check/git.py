@@ -5,10 +5,10 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from headwater.sources.scratch import scratch_folder
 
 from headwater.model import HeadwaterError
 from headwater.sources import dbt, files, sql_files
+from headwater.sources.scratch import scratch_folder
 
 _LINK = b"120000"
 _BLOBS_AT_A_TIME = 500

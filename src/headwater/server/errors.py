@@ -1,5 +1,6 @@
 """Every refusal is an RFC 9457 problem document."""
 
+import errno
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -16,6 +17,7 @@ from headwater.store import DuplicateError, NotFoundError, StoreError
 from headwater.store.throttle import ThrottledError
 
 MEDIA_TYPE = "application/problem+json"
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 # Any other HeadwaterError is a broken rule: 422.
 _STATUSES: dict[type[HeadwaterError], HTTPStatus] = {
@@ -76,6 +78,13 @@ def handle_errors(app: FastAPI) -> None:
         return refusal(
             HTTPStatus.SERVICE_UNAVAILABLE, "The store cannot be used. The server's log has the cause."
         )
+
+    @app.exception_handler(OSError)
+    async def disk_full(_: Request, error: OSError) -> JSONResponse:
+        if error.errno not in DISK_FULL:
+            raise error
+        logging.getLogger("uvicorn.error").error("%s", error)
+        return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The server's disk is full.")
 
     @app.exception_handler(Exception)
     async def crashed(_: Request, __: Exception) -> JSONResponse:

@@ -11,6 +11,7 @@ from typing import IO
 from fastapi import HTTPException
 
 from headwater.model import HeadwaterError
+from headwater.server.errors import DISK_FULL
 from headwater.server.limits import MAX_PATH_PARTS, MAX_UPLOADED_FILES, MIB
 from headwater.sources import files
 
@@ -62,7 +63,7 @@ class Receiver:
         except FileExistsError:
             raise HeadwaterError(f"the upload holds two files named {path}") from None
         except OSError as error:
-            raise HeadwaterError(f"cannot save {path}: {error.strerror or error}") from None
+            raise _blamed(error, f"cannot save {path}") from None
         self._count_decompressed(file)
 
     def _count_decompressed(self, file: Path) -> None:
@@ -77,7 +78,7 @@ class Receiver:
         try:
             (self._folder / path).mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise HeadwaterError(f"cannot make the folder {path}: {error.strerror}") from None
+            raise _blamed(error, f"cannot make the folder {path}") from None
 
     def _count(self, size: int) -> None:
         self._bytes += size
@@ -89,6 +90,11 @@ class Receiver:
             raise HTTPException(
                 HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"Decompressed, an upload may hold at most {most}."
             )
+
+
+def _blamed(error: OSError, what: str) -> Exception:
+    """A full disk is not the sender's fault."""
+    return error if error.errno in DISK_FULL else HeadwaterError(f"{what}: {error.strerror or error}")
 
 
 def relative(name: str) -> str:

@@ -1,8 +1,7 @@
 """Uploading the relations sheet. It is downloaded from /exports/sheet."""
 
 import shutil
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -15,6 +14,7 @@ from headwater.server.access import CurrentUser
 from headwater.server.context import StoreDep
 from headwater.server.receiving import relative
 from headwater.sources.files import UnreadableFileError
+from headwater.sources.scratch import scratch_folder
 from headwater.store import Store
 
 router = APIRouter(tags=["curation"])
@@ -83,8 +83,8 @@ async def upload_sheet(
 
 def _read(sent: UploadFile, store: Store, author: str, apply: bool) -> SheetOutcome:
     name = PurePosixPath(relative(sent.filename or "sheet.csv")).name
-    with TemporaryDirectory(prefix="headwater-sheet-") as folder:
-        path = Path(folder, name)
+    with scratch_folder("sheet") as folder:
+        path = folder / name
         with path.open("wb") as saved:
             shutil.copyfileobj(sent.file, saved)
         try:
