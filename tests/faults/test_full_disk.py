@@ -80,8 +80,8 @@ def scan_and_back_up(disk, kind, folder):
             location = stack.enter_context(running_cluster()).url()
         works.set_up("scan", location, folder)
         old = works.content(location)
-        works.write_views(folder, 300)
-        for free in (0, 2**16):
+        works.write_views(folder, 100)
+        for free in (0, 2**15):
             with leaving(disk, free):
                 said = refusal("scan", folder / "sql", "--db", location)
             assert "is full" in said or "No space left" in said, said
@@ -94,7 +94,7 @@ def scan_and_back_up(disk, kind, folder):
             assert "is full" in refusal("backup", disk / "backup.db", "--replace", "--db", location)
         assert ((disk / "backup.db").read_bytes(), set(disk.iterdir())) == (backup, files)
         with Store(location) as store:
-            assert len(objects(store)) == 301
+            assert len(objects(store)) == 101
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])

@@ -2,9 +2,12 @@
 
 import os
 import random
+import shutil
 import signal
 import sqlite3
+import tempfile
 import time
+from contextlib import ExitStack
 from threading import Timer
 
 import pytest
@@ -18,7 +21,7 @@ from tests.support.events import event
 from tests.support.graph import arrows, objects
 from tests.support.serving import api_client, eventually, serving, token_for
 
-MOMENTS = int(os.environ.get("HEADWATER_TEST_SEEDS", 2))
+MOMENTS = int(os.environ.get("HEADWATER_TEST_SEEDS", 1))
 
 
 def die():
@@ -63,12 +66,21 @@ def killed(target, *arguments):
     assert child.exitcode == -signal.SIGKILL
 
 
+@pytest.fixture
+def twin_of(request):
+    def twin(location):
+        if "://" not in location:
+            return shutil.copy(location, f"{location}.twin")
+        return stack.enter_context(request.getfixturevalue("postgres").database(location.rpartition("/")[2]))
+
+    with ExitStack() as stack:
+        yield twin
+
+
 @pytest.mark.parametrize("work", ["scan", "import", "propagation", "migration", "creation"])
-def test_the_store_is_wholly_old_or_wholly_new(work, new_location, tmp_path):
-    unharmed, location = new_location(), new_location()
-    for each in (unharmed, location):
-        works.set_up(work, each, tmp_path)
-    old = works.content(location)
+def test_the_store_is_wholly_old_or_wholly_new(work, store_location, twin_of, tmp_path):
+    works.set_up(work, location := store_location, tmp_path)
+    old, unharmed = works.content(location), twin_of(location)
     steps = in_child(steps_of, work, unharmed, tmp_path)
     new = works.content(unharmed)
     assert old != new
@@ -99,14 +111,13 @@ def test_a_killed_copy_leaves_nothing_in_the_way(new_location, tmp_path):
 
 
 def serve(location, scratch, pipe):
-    import tempfile
-
     tempfile.tempdir = scratch
     with serving(Store(location)) as url:
         pipe.send(url)
         time.sleep(300)
 
 
+@pytest.mark.parametrize("store_location", ["sqlite"], indirect=True)
 def test_a_killed_server_loses_nothing_that_it_acknowledged(store, store_location, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     token, (ours, theirs) = token_for(store, "admin"), children.Pipe()

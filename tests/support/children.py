@@ -1,19 +1,10 @@
-"""Processes to kill, starve or race. Each is forked from one that has imported Headwater, so it starts at once."""
+"""Processes to kill, starve or race. They are forked from one that has done the imports, to start at once."""
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 children = multiprocessing.get_context("forkserver")
-children.set_forkserver_preload(
-    [
-        "headwater.cli",
-        "headwater.server.running",
-        "alembic.command",
-        "psycopg",
-        "pytest",
-        "tests.support.everything",
-    ]
-)
+children.set_forkserver_preload(["tests.support.preloaded"])
 
 
 def in_child(function, *arguments):

@@ -49,10 +49,10 @@ class Cluster:
             connection.execute(sql)
 
     @contextmanager
-    def database(self):
-        """The URL of a new, empty database."""
+    def database(self, template="template1"):
+        """The URL of a new database, by default empty."""
         name = f"test_{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield self.url(name)
         finally:

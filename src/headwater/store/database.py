@@ -1,6 +1,7 @@
 """Everything that differs between SQLite and PostgreSQL."""
 
 import json
+import shutil
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -83,7 +84,16 @@ def connect(engine: sa.Engine) -> Iterator["Database"]:
             yield Database(connection)
     except (DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        if cause == "disk I/O error" and _is_disk_full(
+            engine
+        ):  # all that SQLite says when it cannot even open
+            cause = "the disk is full"
         raise StoreError(f"cannot use the store {describe(engine)}: {cause}") from error
+
+
+def _is_disk_full(engine: sa.Engine) -> bool:
+    folder = Path(describe(engine)).parent
+    return folder.is_dir() and shutil.disk_usage(folder).free < 2**20
 
 
 class Database:
