@@ -40,7 +40,7 @@ def test_the_demo_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with command("demo") as link:
         assert httpx.get(link.replace("/welcome", "/healthz"), trust_env=False).is_success
-        assert len(list(tmp_path.glob("*/demo.db"))) == 1
+        assert len(list(tmp_path.rglob("demo.db"))) == 1
     assert list(tmp_path.iterdir()) == []
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import io
 import os
 import shutil
 import zlib
@@ -14,6 +15,7 @@ from headwater.model import HeadwaterError
 from headwater.sources.scratch import scratch_folder
 
 MAX_FILE_BYTES = 2**30  # of a file that is read whole, after decompression
+_PART_BYTES = 2**24
 _HASHED_WHOLE = 2**26
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -80,13 +82,23 @@ def uncompressed(path: Path) -> Iterator[Path]:
 
 
 def read_bytes(path: Path) -> bytes:
-    parts, size = [], 0
+    content = io.BytesIO()
     with opened(path) as stream:
-        while part := stream.read(2**24):
-            if (size := size + len(part)) > MAX_FILE_BYTES:
+        while part := stream.read(_PART_BYTES):
+            content.write(part)
+            size = content.tell()
+            if size > MAX_FILE_BYTES or (size == _PART_BYTES and _will_be_too_large(path)):
                 raise FileTooLargeError(path, "it is larger than 1 GiB; split it")
-            parts.append(part)
-    return b"".join(parts)
+    return content.getvalue()
+
+
+def _will_be_too_large(path: Path) -> bool:
+    """Without the memory that reading it would take. A pipe cannot be asked."""
+    if not path.is_file():
+        return False
+    with opened(path) as stream:
+        stream.seek(MAX_FILE_BYTES)
+        return bool(stream.read(1))
 
 
 def head(path: str | Path, size: int = 2**16) -> bytes:

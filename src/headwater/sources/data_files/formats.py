@@ -42,7 +42,9 @@ def profile_of(path: Path) -> Profile:
         raise files.UnreadableFileError(path, reason)
     if profile.bad_rows:
         more = f", as were {profile.bad_rows - 1:,} more" if profile.bad_rows > 1 else ""
-        message = f"This row is damaged or has too many cells, so it was left out of the profile{more}."
+        message = (
+            f"This row is damaged, too long or has too many cells, so it was left out of the profile{more}."
+        )
         profile.problems.append(Problem(ProblemCode.BAD_ROW, message, profile.first_bad_line))
     names = _distinct(one.name for one in profile.columns)
     profile.columns = [one._replace(name=name) for one, name in zip(profile.columns, names, strict=True)]
