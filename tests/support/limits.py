@@ -16,6 +16,7 @@ from headwater.cli import main
 
 MIB, GIB = 2**20, 2**30
 ROW = b"(1, '" + b"x" * 1016 + b"'),"  # 1 KiB
+COPYING = "EXECUTE 'INSERT INTO ' || t || ' SELECT a FROM s';"
 
 
 class Limit(NamedTuple):
@@ -68,17 +69,18 @@ def workbook(file, size):
         archive.infolist()[-1].file_size = rest
 
 
+def procedure(name, body):
+    return f"CREATE PROCEDURE {name}(t text) LANGUAGE plpgsql AS $$ BEGIN {body} END $$;\n"
+
+
 def routines(depth):
-    body = "CREATE PROCEDURE p{}() LANGUAGE plpgsql AS $$ BEGIN {}; END $$;\n"
-    calls = "".join(body.format(n, f"CALL p{n + 1}()") for n in range(1, depth))
-    return body.format(depth, "INSERT INTO t SELECT a FROM s") + calls + "CALL p1();"
+    calls = "".join(procedure(f"p{n}", f"CALL p{n + 1}(t);") for n in range(2, depth))
+    return procedure(f"p{depth}", COPYING) + calls + "CALL p2('a');"
 
 
 def called_statements(count):
-    body = "CREATE PROCEDURE {}() LANGUAGE plpgsql AS $$ DECLARE n int; BEGIN {} END $$;\n"
-    return (
-        body.format("p", "n := 1; " * 1000) + body.format("q", "CALL p(); " * (count // 1001)) + "CALL q();"
-    )
+    calls = "".join(f"CALL p('t{n}');" for n in range(count // 1000))
+    return procedure("p", "PERFORM t;" * 997 + COPYING) + procedure("q", calls)
 
 
 def alternatives(count):
@@ -92,6 +94,12 @@ def alternatives(count):
 def later_views(count):
     views = "".join(f"CREATE VIEW v{n} AS SELECT * FROM v{n + 1};\n" for n in range(count))
     return f"{views}CREATE VIEW v{count} AS SELECT 1 AS a"
+
+
+def long_row(file, size):
+    whole, rest = divmod(size - 16, MIB)
+    start, end = gzip.compress(b"a,b\n1,2\n1,"), gzip.compress(b"x" * rest + b"\n")
+    file.write_bytes(start + gzip.compress(b"x" * MIB) * whole + end)
 
 
 def wide(columns):
@@ -123,7 +131,7 @@ LIMITS = {
     "alternatives": Limit("a.sql", 32, text(alternatives), "dynamic-sql"),
     "later views": Limit("a.sql", 40, text(later_views), "unknown-columns"),
     "columns": Limit("a.csv", 16_384, text(wide), "more than 16,384 columns"),
-    "bytes of a row": Limit("a.csv", 16 * MIB, text(lambda n: f"a,b\n1,2\n1,{'x' * (n - 16)}\n"), "too long"),
+    "bytes of a row": Limit("a.csv.gz", 16 * MIB, long_row, "too long"),
     "bytes of a workbook": Limit("a.xlsx", GIB, workbook, "more than 1 GiB"),
     "pairs of an event": Limit("a.jsonl", 250_000, text(event_pairs), "limit-exceeded"),
 }

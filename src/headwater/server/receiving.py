@@ -26,7 +26,7 @@ class Receiver:
         """Returns the path to scan. A .zip becomes a folder of its name, or with `spread`, no folder."""
         path = relative(name)
         if not path.lower().endswith(".zip"):
-            self._save(path, stream)
+            self.save(path, stream)
             return path
         folder = "" if spread else relative(path[: -len(".zip")])
         try:
@@ -49,9 +49,9 @@ class Receiver:
         self._make_folder(folder)
         for member in members:
             with archive.open(member) as stream:
-                self._save(relative(f"{folder}/{member.filename}"), stream)
+                self.save(relative(f"{folder}/{member.filename}"), stream)
 
-    def _save(self, path: str, stream: IO[bytes]) -> None:
+    def save(self, path: str, stream: IO[bytes]) -> None:
         file = self._folder / path
         self._files += 1
         self._make_folder(str(PurePosixPath(path).parent))

@@ -99,7 +99,8 @@ def grids(path: Path) -> Iterator[Grid]:
 
 def _text_rows(path: Path, separator: str, hinted: bool) -> Iterator[Row]:
     with opened_text(path) as stream:
-        yield from _split(stream, separator, hinted)
+        # In pieces, a line without end takes no more memory than one that is just too long.
+        yield from _split(iter(partial(stream.readline, 2 * MAX_CELL_CHARACTERS), ""), separator, hinted)
 
 
 def _split(lines: Iterable[str], separator: str, hinted: bool) -> Iterator[Row]:

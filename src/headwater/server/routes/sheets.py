@@ -1,6 +1,5 @@
 """Uploading the relations sheet. It is downloaded from /exports/sheet."""
 
-import shutil
 from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Request
@@ -11,8 +10,9 @@ from starlette.datastructures import UploadFile
 from headwater.curation.sheets import import_sheet
 from headwater.model import HeadwaterError, Kind, RelationType
 from headwater.server.access import CurrentUser
-from headwater.server.context import StoreDep
-from headwater.server.receiving import relative
+from headwater.server.context import SettingsDep, StoreDep
+from headwater.server.limits import most_decompressed
+from headwater.server.receiving import Receiver, relative
 from headwater.sources.files import UnreadableFileError
 from headwater.sources.scratch import scratch_folder
 from headwater.store import Store
@@ -71,24 +71,22 @@ class SheetOutcome(BaseModel):
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
 )
 async def upload_sheet(
-    request: Request, store: StoreDep, user: CurrentUser, apply: bool = False
+    request: Request, store: StoreDep, settings: SettingsDep, user: CurrentUser, apply: bool = False
 ) -> SheetOutcome:
     """A preview, unless `apply`. A bad row refuses the file: 422, with each `row` and `cause` in `faults`."""
     async with request.form(max_files=1, max_fields=10) as form:
         sent = form.get("file")
         if not isinstance(sent, UploadFile):
             raise HeadwaterError("send the sheet as multipart/form-data, in a part named `file`")
-        return await run_in_threadpool(_read, sent, store, user.name, apply)
+        return await run_in_threadpool(_read, sent, most_decompressed(settings), store, user.name, apply)
 
 
-def _read(sent: UploadFile, store: Store, author: str, apply: bool) -> SheetOutcome:
+def _read(sent: UploadFile, most_bytes: int, store: Store, author: str, apply: bool) -> SheetOutcome:
     name = PurePosixPath(relative(sent.filename or "sheet.csv")).name
     with scratch_folder("sheet") as folder:
-        path = folder / name
-        with path.open("wb") as saved:
-            shutil.copyfileobj(sent.file, saved)
+        Receiver(folder, most_bytes).save(name, sent.file)
         try:
-            outcome = import_sheet(store, author, path, apply=apply)
+            outcome = import_sheet(store, author, folder / name, apply=apply)
         except UnreadableFileError as error:
             raise HeadwaterError(str(error).replace(f"{folder}/", "")) from None
     return SheetOutcome.model_validate(outcome.document(_LISTED))
