@@ -1,6 +1,8 @@
 """CPU time of several jobs, measured side by side."""
 
 import gc
+import resource
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -32,3 +34,8 @@ def report(label: str, ratio: float, most: float | None = None, least: float | N
     target = f"at most {most:g}" if most is not None else f"at least {least:g}" if least is not None else ""
     print(f"  {label:<66}{ratio:7.2f}x  {target}{'' if met else '  MISSED'}", flush=True)
     return met
+
+
+def peak_megabytes() -> float:
+    """Of this process."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -1,7 +1,6 @@
 """A scan in a process of its own, so that its memory can be told; and the driver's load of the same rows."""
 
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bench.measure import peak_megabytes
 from headwater.cli.reading import collect_garbage_rarely
 from headwater.ingest.scan import scan
 from headwater.store import Store, tables
@@ -85,8 +85,7 @@ def _scan(location: str, folder: str, connection: str) -> Scanned:
         )
         end = time.perf_counter()
     assert not summary.problems, summary.problems[0]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Scanned(end - start, end - began["Storing"], peak, summary.relations_added)
+    return Scanned(end - start, end - began["Storing"], peak_megabytes(), summary.relations_added)
 
 
 if __name__ == "__main__":
