@@ -37,7 +37,9 @@ def _spreading(fed_back: float) -> list[bool]:
     results = []
     for suppressions, least in LEAST_RATIOS.items():
         ours, baseline, pairs = spreading.time_spreading(edges, suppressions)
-        label = f"{suppressions:,} suppressions, {pairs / 1e6:.0f}M pairs: {baseline:.1f} s / ours, {ours:.2f} s"
+        label = (
+            f"{suppressions:,} suppressions, {pairs / 1e6:.0f}M pairs: {baseline:.1f} s / ours, {ours:.2f} s"
+        )
         results.append(report(label, baseline / ours, least=least))
     return results
 

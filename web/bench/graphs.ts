@@ -77,6 +77,7 @@ function objectOf(id: number, name: string, columns: number): GraphObject {
     declared: true,
     problems: 0,
     suspect: false,
+    layer: null,
     ...unmarked,
   };
 }

@@ -49,14 +49,22 @@ class _Step(NamedTuple):
         return asset.kind in LAYERED_KINDS if self.kind == LAYER else asset.is_object or self.kind == TERM
 
 
-def assign(store: Store, author: str, chosen: Collection[int] | Search, change: Assignment) -> Outcome:
-    """One revision. An id whose kind cannot take the change refuses it all; a search passes over such."""
+def assign(
+    store: Store,
+    author: str,
+    chosen: Collection[int] | Search,
+    change: Assignment,
+    *,
+    skip_unfit: bool = False,
+) -> Outcome:
+    """One revision. An id whose kind cannot take the change refuses it all, unless `skip_unfit`."""
     with store.write(author, "") as writer:
         if isinstance(chosen, Search):
             assets = chosen.find(writer.before, limit=MAX_WRITES + 1)
         else:
             assets = active_assets(writer.before, chosen)
-            _refuse_unfit(assets, change)
+            if not skip_unfit:
+                _refuse_unfit(assets, change)
         where = assets[0].dotted if len(assets) == 1 else f"{len(assets):,} assets"
         writer.summary = f"{change.described()} on {where}"
         outcome = apply(writer, assets, change)

@@ -4,13 +4,14 @@ from headwater.governance import records, remarks, running, why
 from headwater.governance.assigning import Assignment, assign
 from headwater.governance.list_edits import add_entry
 from headwater.governance.lists import SYSTEMS, TERMS
+from headwater.governance.quality import Posted, post_results
 from headwater.governance.rules import add_rule
 from headwater.governance.searches import Search
 from headwater.governance.settings import change_settings
 from headwater.governance.vocabulary import SWITCHED, Type
 from headwater.lineage.names import resolve
 from headwater.model import Kind
-from headwater.model.notes import Layer
+from headwater.model.notes import CheckStatus, Layer
 from headwater.store import Store
 
 _AUTHOR = "demo"
@@ -36,9 +37,9 @@ _RULES = (
 
 
 def set_up(store: Store) -> None:
-    def ids(names: str, schema: str = "raw") -> list[int]:
+    def ids(names: str, schema: str = "warehouse:raw") -> list[int]:
         with store.read() as snapshot:
-            return [resolve(snapshot, f"warehouse:{schema}.{name}").id for name in names.split()]
+            return [resolve(snapshot, f"{schema}.{name}").id for name in names.split()]
 
     change_settings(
         store, _AUTHOR, enabled=True, properties=dict.fromkeys(SWITCHED, True), dbt_tags_as_terms=True
@@ -53,9 +54,20 @@ def set_up(store: Store) -> None:
         assign(store, _AUTHOR, ids(columns), Assignment(add={Type.TERMS: [name]}))
     [refunds, shipments] = ids("refunds shipments")
     disputed = "Finance and the provider disagree on which month a partial refund belongs to."
-    remarks.add_remark(store, _AUTHOR, records.ISSUE, refunds, "Partial refunds are disputed", disputed)
+    issue = remarks.add_remark(
+        store, _AUTHOR, records.ISSUE, refunds, "Partial refunds are disputed", disputed
+    )
     remarks.add_remark(store, _AUTHOR, records.WARNING, shipments, "Tracking can be two days late")
+    [tickets] = ids("tickets", "analytics:landing")
+    add_entry(store, _AUTHOR, SYSTEMS, "Helpdesk", "Customers' tickets")
+    assign(store, _AUTHOR, [tickets], Assignment(Layer.RAW, add={Type.SYSTEM_OF_RECORD: ["Helpdesk"]}))
+    assign(store, _AUTHOR, ids("courier_complaints", "analytics:support"), Assignment(Layer.CONSUMPTION))
+    late = "The newest rate is three days old."
+    stale = Posted(
+        "raw.exchange_rates", None, "Rates are fresh", "freshness", CheckStatus.FAIL, None, None, late
+    )
+    post_results(store, _AUTHOR, "nightly checks", [stale])
     running.run(store, _AUTHOR)
-    [hashed] = ids("stg_customers.email_hash", "staging")
-    why.suppress(store, _AUTHOR, hashed, Type.TERMS, "pii", "Only a hash of the address")
+    [reorders] = ids("reorder_list", "warehouse:marts")
+    why.suppress(store, _AUTHOR, reorders, Type.ISSUES, issue.key, "It counts units sold, not money")
     running.run(store, _AUTHOR)

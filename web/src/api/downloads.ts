@@ -13,3 +13,5 @@ export const impactCsvUrl = (id: number, query: QueryOf<"/api/v1/exports/impact/
 
 export const attributeRelationsUrl = (query: QueryOf<"/api/v1/exports/attribute-relations">) =>
   address("attribute-relations", query);
+
+export const catalogUrl = (query: QueryOf<"/api/v1/exports/catalog">) => address("catalog", query);

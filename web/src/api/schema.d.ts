@@ -2386,11 +2386,6 @@ export interface components {
         AssetContext: {
             /** @description A column's is its parent's */
             layer: components["schemas"]["Layer"] | null;
-            /**
-             * Has Layer
-             * @description Whether its kind, or a column's parent's, can have one
-             */
-            has_layer: boolean;
             /** Upstream Layers */
             upstream_layers: components["schemas"]["Layer"][];
             /**
@@ -2484,6 +2479,11 @@ export interface components {
             tags: string[];
             /** @description A column's is its parent's */
             layer: components["schemas"]["Layer"] | null;
+            /**
+             * Has Layer
+             * @description Whether its kind, or a column's parent's, can have one
+             */
+            has_layer: boolean;
             /**
              * Dbt
              * @description The `unique_id` of its dbt resource
@@ -2590,6 +2590,11 @@ export interface components {
             layer?: components["schemas"]["Layer"] | null;
             add?: components["schemas"]["Values"] | null;
             remove?: components["schemas"]["Values"] | null;
+            /**
+             * Skip Unfit
+             * @description Pass over `ids` of the wrong kind, as a search does
+             */
+            skip_unfit?: boolean | null;
         };
         /** BulkOutcome */
         BulkOutcome: {
@@ -2688,6 +2693,11 @@ export interface components {
             tags: string[];
             /** @description A column's is its parent's */
             layer: components["schemas"]["Layer"] | null;
+            /**
+             * Has Layer
+             * @description Whether its kind, or a column's parent's, can have one
+             */
+            has_layer: boolean;
             /**
              * Dbt
              * @description The `unique_id` of its dbt resource
@@ -3392,6 +3402,7 @@ export interface components {
              * @description Something that was not understood may write to it
              */
             suspect: boolean;
+            layer: components["schemas"]["Layer"] | null;
             /**
              * Dbt
              * @description Whether it is a dbt resource

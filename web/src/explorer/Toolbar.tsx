@@ -10,6 +10,7 @@ import {
   Minimize2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { LineageKind } from "../business/LineageKind";
 import { Dialog } from "../dialogs/Dialog";
 import { onCard } from "../graph/camera";
 import type { LoadedGraph, Side, VisibleGraph } from "../graph/model";
@@ -49,6 +50,7 @@ export function Toolbar({ graph, staging, trail, viewport, controls }: Props) {
     <div className="toolbar">
       {controls ?? (
         <>
+          <LineageKind />
           <IconButton icon={ArrowLeft} label="Back" onClick={back && (() => navigate(back))} />
           <IconButton icon={ArrowRight} label="Forward" onClick={forward && (() => navigate(forward))} />
           <IconButton icon={House} label="Go to root" onClick={goToRoot} />

@@ -47,6 +47,9 @@ export interface View extends SharedState {
   /** For the whole graph: the one data source to show, and process lineage rather than data lineage. */
   connection?: string;
   processes?: true;
+  /** Business Lineage rather than the graph, and the item whose path is open there, as `type:key`. */
+  business?: true;
+  why?: string;
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -77,6 +80,8 @@ export function parseView(search: Search): View {
     indirect: search.indirect === false ? false : undefined,
     connection: textOrNone(search.connection),
     processes: flagOrNone(search.processes),
+    business: flagOrNone(search.business),
+    why: textOrNone(search.why),
   };
 }
 

@@ -43,7 +43,7 @@ export function cardContent(object: GraphNode, disclosure: Disclosure): CardCont
   const { rows, omitted } = expanded
     ? listing(object, disclosure)
     : { rows: traced(object, disclosure), omitted: 0 };
-  const hasBadges = isDoubtful(object) || object.dbt || object.quality !== null;
+  const hasBadges = isDoubtful(object) || object.layer !== null || object.dbt || object.quality !== null;
   const hasFind = expanded && object.columns.length > FIND_BEYOND;
   const top = HEADER_HEIGHT + (hasBadges ? BADGES_HEIGHT : 0) + (hasFind ? FIND_HEIGHT : 0);
   const lines = rows.length + (omitted ? 1 : 0);

@@ -83,7 +83,7 @@ export function loadGraph(data: Neighbourhood): LoadedGraph {
     ...data.objects.filter(({ id }) => ends.has(id)).map((object) => nodeOf({ ...object, columns: [] })),
     ...[...columns.values()].map((is) => {
       const { id, name, dbt, quality } = is.column;
-      return nodeOf({ ...is.owner, id, name, dbt, quality, kind: "column", columns: [] }, is);
+      return nodeOf({ ...is.owner, id, name, dbt, quality, layer: null, kind: "column", columns: [] }, is);
     }),
   ]);
   return { root, ofColumns: true, objects, columns, relations: lifted };

@@ -43,6 +43,7 @@ export function sample(
       problems: 0,
       suspect: false,
       declared: true,
+      layer: null,
       dbt: false,
       quality: null,
       ...changes[name],

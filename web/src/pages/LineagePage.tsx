@@ -3,8 +3,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { Unlink } from "lucide-react";
 import { neighbourhoodQuery } from "../api/assets";
+import { BusinessLineage } from "../business/BusinessLineage";
 import { Explorer } from "../explorer/Explorer";
 import { Stage } from "../explorer/Stage";
+import { useView } from "../explorer/useView";
 import { useAsOf } from "../ui/address";
 import { Loaded, Message, NotFound } from "../ui/states";
 import { AssetFrame } from "./asset/AssetFrame";
@@ -13,12 +15,11 @@ import { pageOf } from "./asset/links";
 /** The Lineage tab of an object or a column. */
 export function LineagePage() {
   const { assetId } = useParams({ from: "/app/lineage/$assetId" });
+  const { business } = useView();
   if (!Number.isSafeInteger(assetId)) return <NotFound />;
   return (
     <AssetFrame id={assetId} tab="lineage">
-      <Stage>
-        <Lineage id={assetId} />
-      </Stage>
+      <Stage>{business ? <BusinessLineage key={assetId} id={assetId} /> : <Lineage id={assetId} />}</Stage>
     </AssetFrame>
   );
 }

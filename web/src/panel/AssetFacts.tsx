@@ -1,4 +1,5 @@
 import type { AssetDetails } from "../api/types";
+import { ContextFacts } from "../business/ContextFacts";
 import { Facts } from "../ui/Facts";
 import { fileAndLine, spaced } from "../ui/words";
 import { LastRuns } from "./LastRuns";
@@ -20,6 +21,7 @@ export function AssetFacts({ details }: { details: AssetDetails }) {
           ["Defined in", definitions.join("\n")],
         ]}
       />
+      <ContextFacts asset={details} />
       {details.kind === "pipeline" && <LastRuns pipelineId={details.id} />}
       <section>
         <h3 className="eyebrow">Raw metadata</h3>

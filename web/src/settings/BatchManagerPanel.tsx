@@ -4,6 +4,7 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import type { components } from "../api/schema";
+import { BUSINESS_JOB, LastRun } from "../business/LastRun";
 import { RUN_STATUSES, RunsTable } from "../runs/RunsTable";
 import { StatusTag } from "../runs/RunView";
 import { isGoing, refreshEvery, sentence } from "../runs/runs";
@@ -72,6 +73,7 @@ function JobCard({ job }: { job: Job }) {
               "It runs only when it is started."
             )}
           </Text>
+          {job.name === BUSINESS_JOB && <LastRun />}
           <Refusal error={start.error} />
         </Stack>
         {schedule && isAdmin && (

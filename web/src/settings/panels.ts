@@ -1,5 +1,6 @@
 import { CalendarClock, KeyRound, type LucideIcon, ScrollText, UserRound, Users } from "lucide-react";
 import type { ComponentType } from "react";
+import { BUSINESS_PANELS } from "../business/settings/panels";
 import type { Role } from "../shell/useRole";
 import { AccountPanel } from "./AccountPanel";
 import { AuditPanel } from "./AuditPanel";
@@ -37,6 +38,7 @@ export const PANELS: SettingsPanel[] = [
     role: "viewer",
     component: TokensPanel,
   },
+  ...BUSINESS_PANELS,
   { path: "users", group: "Server", label: "Users", icon: Users, role: "admin", component: UsersPanel },
   {
     path: "batch-manager",

@@ -84,6 +84,7 @@ class BulkAction(Change):
     layer: AnyCaseLayer | None = Field(None, description="Null removes it")
     add: Values | None = None
     remove: Values | None = None
+    skip_unfit: bool | None = Field(None, description="Pass over `ids` of the wrong kind, as a search does")
 
 
 class BulkOutcome(BaseModel):
@@ -150,7 +151,8 @@ def act_in_bulk(body: BulkAction, store: StoreDep, user: CurrentUser) -> BulkOut
         raise HeadwaterError("give either ids or a search")
     clear_layer = body.layer is None and "layer" in body.model_fields_set
     change = assigning.Assignment(body.layer, clear_layer, _names(body.add), _names(body.remove))
-    return BulkOutcome(**assigning.assign(store, user.name, chosen, change)._asdict())
+    outcome = assigning.assign(store, user.name, chosen, change, skip_unfit=bool(body.skip_unfit))
+    return BulkOutcome(**outcome._asdict())
 
 
 @router.get("/business-lineage/lists/{list_name}")

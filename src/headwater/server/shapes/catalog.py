@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from headwater import store
 from headwater.governance.own import layers_of
+from headwater.governance.vocabulary import LAYERED_KINDS
 from headwater.lineage import surroundings
 from headwater.lineage.annotations import annotations_of
 from headwater.lineage.documents import asset_document
@@ -81,6 +82,7 @@ class CatalogAsset(NamedAsset):
     owners: list[str]
     tags: list[str]
     layer: Layer | None = Field(description="A column's is its parent's")
+    has_layer: bool = Field(description="Whether its kind, or a column's parent's, can have one")
     dbt: str | None = Field(description="The `unique_id` of its dbt resource")
     quality: Quality | None
 
@@ -107,6 +109,7 @@ class CatalogAsset(NamedAsset):
                 owners=said[asset.id].owners,
                 tags=said[asset.id].tags,
                 layer=layers.get(owner.id),
+                has_layer=owner.kind in LAYERED_KINDS,
                 dbt=marks.dbt.get(asset.id),
                 quality=Quality.of(marks.quality.get(asset.id)),
             )

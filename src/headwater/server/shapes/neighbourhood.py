@@ -5,12 +5,14 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
+from headwater.governance.own import layers_of
 from headwater.lineage.drawing import Drawing, LinkType
 from headwater.lineage.graph import MAX_DEPTH, MAX_RELATIONS
 from headwater.lineage.marks import marks_of
 from headwater.lineage.reach import Limit
 from headwater.lineage.suspicion import suspect_problems
 from headwater.model import Effect, Kind
+from headwater.model.notes import Layer
 from headwater.server.shapes.quality import Quality
 from headwater.store import Snapshot
 
@@ -34,6 +36,7 @@ class GraphObject(BaseModel):
     declared: bool = Field(description="False when it is only referenced, so that its sources are unknown")
     problems: int = Field(description="How many problems leave its lineage incomplete")
     suspect: bool = Field(description="Something that was not understood may write to it")
+    layer: Layer | None
     dbt: bool = Field(description="Whether it is a dbt resource")
     quality: Quality | None
 
@@ -66,7 +69,7 @@ class Neighbourhood(BaseModel):
 
     @classmethod
     def read(cls, snapshot: Snapshot, drawing: Drawing, root_id: int | None) -> Self:
-        marks = marks_of(snapshot, drawing.objects)
+        marks, layers = marks_of(snapshot, drawing.objects), layers_of(snapshot, drawing.objects)
 
         def marked(asset_id: int) -> dict[str, Any]:
             return {"dbt": asset_id in marks.dbt, "quality": Quality.of(marks.quality.get(asset_id))}
@@ -90,6 +93,7 @@ class Neighbourhood(BaseModel):
                 "columns": columns[n],
                 "problems": problems[n],
                 "suspect": n in suspects,
+                "layer": layers.get(n),
             }
             for n, asset in drawing.objects.items()
         ]

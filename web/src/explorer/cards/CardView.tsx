@@ -1,5 +1,6 @@
 import { CircleHelp, LocateFixed, Search, TriangleAlert } from "lucide-react";
 import { memo } from "react";
+import { LayerTag } from "../../business/LayerTag";
 import { BADGES_HEIGHT, FIND_HEIGHT } from "../../graph/metrics";
 import { DbtBadge, QualityBar } from "../../ui/badges";
 import { KindIcon } from "../../ui/icons";
@@ -75,6 +76,7 @@ function Badges({ card: { object }, actions }: Pick<CardProps, "card" | "actions
   const Icon = problems ? TriangleAlert : CircleHelp;
   return (
     <div className="card-badges" style={{ height: BADGES_HEIGHT }}>
+      {object.layer && <LayerTag layer={object.layer} />}
       {object.dbt && <DbtBadge id={id} name={name} />}
       {quality && <QualityBar id={id} name={name} quality={quality} />}
       {(problems > 0 || !declared) && (

@@ -1,4 +1,5 @@
 /** A whole scene as plain shapes and text, for a pen that writes SVG or paints a PNG. */
+import { LAYERS } from "../../business/words";
 import type { Curve } from "../geometry";
 import type { Highlight } from "../highlight";
 import type { Box, Point } from "../layout/types";
@@ -128,6 +129,7 @@ class Artist {
     const badges = [
       object.problems > 0 && "Incomplete",
       !object.declared && "Not defined",
+      object.layer && LAYERS[object.layer].label,
       object.dbt && "dbt",
       quality &&
         (quality.failed ? `${quality.failed} failed` : quality.passed > 0 && `${quality.passed} passed`),

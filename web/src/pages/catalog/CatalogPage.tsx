@@ -6,16 +6,21 @@ import { useSearch } from "@tanstack/react-router";
 import { FolderSearch, SearchX } from "lucide-react";
 import { useRef } from "react";
 import { catalogQuery } from "../../api/assets";
+import { useGoverns } from "../../business/links";
 import { Dialogs } from "../../dialogs/Dialogs";
 import { AsOfNotice } from "../../ui/AsOfNotice";
 import { usePatchSearch } from "../../ui/address";
 import { Paging } from "../../ui/Paging";
 import { Loaded, Message } from "../../ui/states";
 import { counted } from "../../ui/words";
+import { BulkBar } from "./BulkBar";
 import { CatalogFilters } from "./CatalogFilters";
 import { CatalogTable } from "./CatalogTable";
+import { ContextFilters } from "./ContextFilters";
+import { LinkedSearch } from "./LinkedSearch";
 import { MoreMenu } from "./MoreMenu";
-import { type CatalogState, isFiltered, NO_FILTERS, PAGE, parseCatalog, requestOf } from "./state";
+import { type CatalogState, isFiltered, NO_FILTERS, PAGE, parseCatalog, requestOf, searchOf } from "./state";
+import { useSelection } from "./useSelection";
 
 export function CatalogPage() {
   useDocumentTitle("Catalog · Headwater");
@@ -23,6 +28,8 @@ export function CatalogPage() {
   const patch = usePatchSearch<CatalogState>();
   const narrow = (changes: CatalogState) => patch({ ...changes, page: undefined });
   const query = useQuery(catalogQuery(requestOf(state)));
+  const search = searchOf(state);
+  const [governs, selection] = [useGoverns(), useSelection(JSON.stringify(search))];
   const body = useRef<HTMLDivElement>(null);
   const tab = state.tab ?? "objects";
   const turnTo = (page: number) => patch({ page }).then(() => body.current?.scrollTo(0, 0));
@@ -45,7 +52,7 @@ export function CatalogPage() {
           <Tabs.Tab value="objects">Objects</Tabs.Tab>
           <Tabs.Tab value="attributes">Attributes</Tabs.Tab>
         </Tabs.List>
-        <MoreMenu />
+        <MoreMenu search={search} />
       </header>
       <AsOfNotice />
       <Tabs.Panel value={tab} className="asset-body" ref={body}>
@@ -58,13 +65,27 @@ export function CatalogPage() {
                 counted(query.data.total, state.tab ? "attribute" : "object")}
             </span>
           </div>
+          <ContextFilters state={state} onChange={narrow} />
+          <LinkedSearch state={state} onChange={narrow} />
+          {governs && (
+            <BulkBar
+              search={search}
+              total={query.isPlaceholderData ? undefined : query.data?.total}
+              selection={selection}
+            />
+          )}
           <Loaded query={query} what="the catalog">
             {({ items, total }) =>
               total === 0 ? (
                 <Nothing filtered={isFiltered(state)} reset={() => narrow(NO_FILTERS)} />
               ) : (
                 <>
-                  <CatalogTable items={items} sorting={state} onSort={narrow} />
+                  <CatalogTable
+                    items={items}
+                    sorting={state}
+                    onSort={narrow}
+                    selection={governs ? selection : undefined}
+                  />
                   <Paging page={state.page ?? 1} size={PAGE} total={total} onChange={turnTo} />
                 </>
               )

@@ -1,12 +1,16 @@
+import { Checkbox } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { CatalogAsset } from "../../api/types";
+import { LayerTag } from "../../business/LayerTag";
+import { businessOf } from "../../business/links";
 import { QualityBar } from "../../ui/badges";
 import { SortHeader, type Sorting } from "../../ui/SortHeader";
-import { spaced } from "../../ui/words";
+import { endName, spaced } from "../../ui/words";
 import { AssetName } from "../asset/AssetName";
 import { pageOf } from "../asset/links";
 import type { CatalogSort } from "./state";
+import type { Selection } from "./useSelection";
 
 interface Field {
   title: string;
@@ -23,22 +27,32 @@ const quiet = (text: string | null | undefined) => (
 
 const NAME: Field = {
   title: "Name",
-  width: "25%",
+  width: "21%",
   sort: "name",
   cell: (asset) => <AssetName asset={asset} />,
 };
 const CONNECTION: Field = {
   title: "Connection",
-  width: "10%",
+  width: "9%",
   sort: "connection",
   cell: (asset) => asset.connection,
 };
 const SAID: Field[] = [
+  {
+    title: "Layer",
+    width: 112,
+    cell: ({ id, layer }) =>
+      layer && (
+        <Link {...businessOf(id)} title="Open its Business Lineage">
+          <LayerTag layer={layer} />
+        </Link>
+      ),
+  },
   { title: "Description", cell: (asset) => quiet(asset.description) },
-  { title: "Owners", width: "11%", cell: (asset) => quiet(asset.owners.join(", ")) },
+  { title: "Owners", width: "8%", cell: (asset) => quiet(asset.owners.join(", ")) },
   {
     title: "Quality",
-    width: 124,
+    width: 100,
     cell: ({ id, name, quality }) => quality && <QualityBar id={id} name={name} quality={quality} />,
   },
 ];
@@ -49,7 +63,7 @@ const OF_OBJECTS: Field[] = [
   CONNECTION,
   {
     title: "Schema",
-    width: "14%",
+    width: "12%",
     sort: "schema",
     cell: (asset) => [asset.database, asset.schema].filter(Boolean).join("."),
   },
@@ -61,7 +75,7 @@ const OF_ATTRIBUTES: Field[] = [
   NAME,
   {
     title: "Object",
-    width: "19%",
+    width: "17%",
     sort: "object",
     cell: ({ object, object_id }) => (
       <Link {...pageOf(object_id)} className="quiet-link" title={object}>
@@ -78,9 +92,12 @@ interface Props {
   items: CatalogAsset[];
   sorting: Sorting<CatalogSort>;
   onSort(sorting: Sorting<CatalogSort>): void;
+  /** With it, rows can be ticked. */
+  selection: Selection | undefined;
 }
 
-export function CatalogTable({ items, sorting, onSort }: Props) {
+export function CatalogTable({ items, sorting, onSort, selection }: Props) {
+  const shown = items.map((asset) => asset.id);
   // By the rows, not the tab: the last tab's rows stay until the next one's arrive.
   const [label, fields] = items[0]?.column ? ["Attributes", OF_ATTRIBUTES] : ["Objects", OF_OBJECTS];
   return (
@@ -88,6 +105,11 @@ export function CatalogTable({ items, sorting, onSort }: Props) {
       <table className="data-table" aria-label={label}>
         <thead>
           <tr>
+            {selection && (
+              <th className="tick">
+                <Tick label="Select this page" ids={shown} shown={shown} selection={selection} />
+              </th>
+            )}
             {fields.map(({ title, width, sort }) =>
               sort ? (
                 <SortHeader key={title} by={sort} width={width} sorting={sorting} onChange={onSort}>
@@ -103,7 +125,17 @@ export function CatalogTable({ items, sorting, onSort }: Props) {
         </thead>
         <tbody>
           {items.map((asset) => (
-            <tr key={asset.id}>
+            <tr key={asset.id} data-chosen={selection?.has(asset.id) || undefined}>
+              {selection && (
+                <td className="tick">
+                  <Tick
+                    label={`Select ${endName(asset)}`}
+                    ids={[asset.id]}
+                    shown={shown}
+                    selection={selection}
+                  />
+                </td>
+              )}
               {fields.map(({ title, cell }) => (
                 <td key={title} className="clip">
                   {cell(asset)}
@@ -114,5 +146,29 @@ export function CatalogTable({ items, sorting, onSort }: Props) {
         </tbody>
       </table>
     </div>
+  );
+}
+
+function Tick({
+  label,
+  ids,
+  shown,
+  selection,
+}: {
+  label: string;
+  ids: number[];
+  shown: number[];
+  selection: Selection;
+}) {
+  const checked = ids.every(selection.has);
+  return (
+    <Checkbox
+      size="xs"
+      radius={4}
+      aria-label={label}
+      checked={checked}
+      indeterminate={!checked && ids.some(selection.has)}
+      onChange={() => selection.tick(ids, !checked, shown)}
+    />
   );
 }

@@ -1,18 +1,40 @@
 import { Button, Menu } from "@mantine/core";
 import { ChevronDown, FileSpreadsheet, FileText } from "lucide-react";
-import { attributeRelationsUrl } from "../../api/downloads";
+import type { QueryOf } from "../../api/assets";
+import { attributeRelationsUrl, catalogUrl } from "../../api/downloads";
 import { useAsOf } from "../../ui/address";
 
-export function MoreMenu() {
+export function MoreMenu({ search }: { search: QueryOf<"/api/v1/exports/catalog"> }) {
   const as_of = useAsOf();
   return (
-    <Menu position="bottom-end" shadow="md" width={250}>
+    <Menu position="bottom-end" shadow="md" width={270}>
       <Menu.Target>
         <Button size="xs" variant="default" ml="auto" rightSection={<ChevronDown size={13} />}>
           More
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
+        {as_of === undefined && (
+          <>
+            <Menu.Label>Export all that match, with their context</Menu.Label>
+            <Menu.Item
+              component="a"
+              download
+              href={catalogUrl(search)}
+              leftSection={<FileSpreadsheet size={14} />}
+            >
+              Search results (Excel)
+            </Menu.Item>
+            <Menu.Item
+              component="a"
+              download
+              href={catalogUrl({ ...search, format: "csv" })}
+              leftSection={<FileText size={14} />}
+            >
+              Search results (CSV)
+            </Menu.Item>
+          </>
+        )}
         <Menu.Label>Export every relation in the store</Menu.Label>
         <Menu.Item
           component="a"

@@ -1,5 +1,7 @@
 import type { QueryOf } from "../../api/assets";
 import type { Kind } from "../../api/types";
+import type { CatalogSearch, Flag, Layer } from "../../business/queries";
+import { FLAGS, LAYER_ORDER } from "../../business/words";
 import { parseShared, type SharedState } from "../../dialogs/state";
 import { flagOrNone, idOrNone, oneOrNone, type Search, textOrNone } from "../../ui/address";
 import { ALL_KINDS } from "../../ui/icons";
@@ -17,6 +19,12 @@ export interface CatalogState extends SharedState, Sorting<CatalogSort> {
   connection?: string;
   schema?: string;
   lineage?: "with" | "without";
+  layer?: Layer;
+  /** Context, own or inherited. */
+  system?: string;
+  term?: string;
+  source?: string;
+  flag?: Flag;
   page?: number;
 }
 
@@ -28,6 +36,11 @@ export const parseCatalog = (search: Search): CatalogState => ({
   connection: textOrNone(search.connection),
   schema: textOrNone(search.schema),
   lineage: oneOrNone(search.lineage, ["with", "without"] as const),
+  layer: oneOrNone(search.layer, LAYER_ORDER),
+  system: textOrNone(search.system),
+  term: textOrNone(search.term),
+  source: textOrNone(search.source),
+  flag: oneOrNone(search.flag, Object.keys(FLAGS) as Flag[]),
   sort: oneOrNone(search.sort, SORTS),
   descending: flagOrNone(search.descending),
   page: idOrNone(search.page),
@@ -39,18 +52,42 @@ export const NO_FILTERS: CatalogState = {
   connection: undefined,
   schema: undefined,
   lineage: undefined,
+  layer: undefined,
+  system: undefined,
+  term: undefined,
+  source: undefined,
+  flag: undefined,
 };
 
 export const isFiltered = (state: CatalogState): boolean =>
   Object.keys(NO_FILTERS).some((key) => state[key as keyof CatalogState] !== undefined);
 
-export const requestOf = (state: CatalogState): QueryOf<"/api/v1/catalog"> => ({
-  of: state.tab ?? "objects",
+/** The filters alone, as a bulk action, a rule and an export take them. */
+export const searchOf = (state: CatalogState) => ({
+  of: state.tab ?? ("objects" as const),
   q: state.q,
   kind: state.kind && [state.kind],
   connection: state.connection,
   schema: state.schema,
   has_lineage: state.lineage && state.lineage === "with",
+  layer: state.layer,
+  system_of_record: state.system,
+  term: state.term,
+  source: state.source,
+  flag: state.flag,
+});
+
+export const stateOf = (search: CatalogSearch): CatalogState =>
+  parseCatalog({
+    ...search,
+    tab: search.of,
+    kind: search.kind?.length === 1 && search.kind[0],
+    lineage: typeof search.has_lineage === "boolean" && (search.has_lineage ? "with" : "without"),
+    system: search.system_of_record,
+  });
+
+export const requestOf = (state: CatalogState): QueryOf<"/api/v1/catalog"> => ({
+  ...searchOf(state),
   sort: state.sort,
   descending: state.descending,
   limit: PAGE,

@@ -1,0 +1,80 @@
+import "./business.css";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import type { AssetDetails } from "../api/types";
+import { useAsOf } from "../ui/address";
+import { Facts } from "../ui/Facts";
+import { Tag, type Tint } from "../ui/Tag";
+import { counted } from "../ui/words";
+import { LayerField } from "./LayerField";
+import { businessOf } from "./links";
+import { type AssetContext, type ContextItem, contextQuery, type Listed } from "./queries";
+import { whyOf } from "./WhyPath";
+
+const MOST_CHIPS = 8;
+
+/** For the Details sidebar: the layer, and the context in brief. */
+export function ContextFacts({ asset }: { asset: AssetDetails }) {
+  const now = useAsOf() === undefined;
+  const context = useQuery({ ...contextQuery(asset.id), enabled: now }).data;
+  const chips = (type: Listed) =>
+    now && context?.[type].length ? <Chips id={asset.id} type={type} items={context[type]} /> : null;
+  const alarms = now && context ? alarmsOf(context) : [];
+  return (
+    <section className="context-facts" aria-label="Business context">
+      <h3 className="eyebrow">Business context</h3>
+      <Facts
+        facts={[
+          ["Layer", asset.has_layer && <LayerField key={asset.id} asset={asset} />],
+          ["System of Record", chips("system_of_record")],
+          ["Terms", chips("terms")],
+          [
+            "Look out for",
+            alarms.length > 0 && (
+              <span className="line-up" data-wrap>
+                {alarms.map(([tint, text]) => (
+                  <Tag key={text} tint={tint}>
+                    {text}
+                  </Tag>
+                ))}
+              </span>
+            ),
+          ],
+        ]}
+      />
+      <Link {...businessOf(asset.id)} className="text-link">
+        Open its Business Lineage
+      </Link>
+    </section>
+  );
+}
+
+function Chips({ id, type, items }: { id: number; type: Listed; items: ContextItem[] }) {
+  return (
+    <span className="line-up" data-wrap>
+      {items.slice(0, MOST_CHIPS).map(({ key, name, inherited, how }) => (
+        <Link
+          key={key}
+          {...businessOf(id, how === "own" ? undefined : whyOf(type, key))}
+          className="chip"
+          data-indirect={inherited || undefined}
+          title={inherited ? "Inherited: see why" : "Its own"}
+        >
+          {name}
+        </Link>
+      ))}
+      {items.length > MOST_CHIPS && <span className="muted">and more</span>}
+    </span>
+  );
+}
+
+function alarmsOf({ tests, issues, warnings, unlisted }: AssetContext): [Tint, string][] {
+  const failing = tests.filter(({ status }) => status === "fail" || status === "error").length;
+  const open = issues.filter(({ status }) => status === "open").length + (unlisted.issues ?? 0);
+  const counts: [Tint, number, string][] = [
+    ["danger", failing, "failing test"],
+    ["danger", open, "open issue"],
+    ["doubt", warnings.length + (unlisted.warnings ?? 0), "warning"],
+  ];
+  return counts.filter(([, count]) => count).map(([tint, count, noun]) => [tint, counted(count, noun)]);
+}
