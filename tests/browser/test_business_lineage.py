@@ -9,6 +9,7 @@ from headwater.store.accounts import Role
 from tests.support.browser import button, card, dialog, downloaded, panel, serious_faults, sign_in
 from tests.support.findings import asset_ids
 
+INSIDE = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
 SQL = """
 CREATE TABLE raw.customers (id int, email text, country text);
 CREATE TABLE raw.orders (id int, amount int);
@@ -100,7 +101,7 @@ def test_the_whole_set_up(team):
 
     # From a schema to all of its tables, as a standing rule.
     page.goto("/catalog?q=raw")
-    page.get_by_role("group", name="Linked search").get_by_role("button", name="dw › raw").click()
+    page.get_by_role("group", name="Linked search").get_by_role("button", name=f"dw {INSIDE} raw").click()
     page.get_by_label("Kind").select_option("table")
     button(page, "Select all 2 that match").click()
     team.bulk_action()
@@ -188,7 +189,7 @@ def test_the_two_kinds_of_edge(team):
         button(page, "Add edge").click()
         expect(dialog(page).get_by_role("radio", name="Technical Lineage")).to_be_checked()
         dialog(page).get_by_role("combobox", name="Upstream asset").fill("orders")
-        page.get_by_role("option", name="dw › raw.orders").click()
+        page.get_by_role("option", name=f"dw {INSIDE} raw.orders").click()
         dialog(page).get_by_role("radio", name=kind).check()
         team.submit("Add edge")
         team.run()
