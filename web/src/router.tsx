@@ -71,6 +71,28 @@ const problems = createRoute({
   validateSearch: parseListing,
   component: lazyRouteComponent(() => import("./problems/ProblemsPage"), "ProblemsPage"),
 });
+const relations = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/relations",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./curation/relations/RelationsPage"), "RelationsPage"),
+});
+const history = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/history",
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./history/HistoryPage"), "HistoryPage"),
+});
+const revision = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/history/$revision",
+  params: {
+    parse: (params: { revision: string }) => ({ revision: Number(params.revision) }),
+    stringify: (params: { revision: number }) => ({ revision: String(params.revision) }),
+  },
+  validateSearch: parseListing,
+  component: lazyRouteComponent(() => import("./history/RevisionPage"), "RevisionPage"),
+});
 const settings = createRoute({
   getParentRoute: () => signedIn,
   path: "/settings",
@@ -103,6 +125,9 @@ export const router = createRouter({
       sources,
       source,
       problems,
+      relations,
+      history,
+      revision,
       settings,
       settingsPanel,
     ]),

@@ -10,6 +10,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    /** The server's whole problem document. */
+    readonly problem?: unknown,
   ) {
     super(detail);
   }
@@ -53,6 +55,6 @@ interface Answer<T> {
 export async function unwrap<T>(call: Promise<Answer<T>>): Promise<T> {
   const { data, error, response } = await call;
   if (!response.ok)
-    throw new ApiError(response.status, error?.detail ?? `The server answered ${response.status}.`);
+    throw new ApiError(response.status, error?.detail ?? `The server answered ${response.status}.`, error);
   return data as T;
 }

@@ -15,3 +15,5 @@ export const attributeRelationsUrl = (query: QueryOf<"/api/v1/exports/attribute-
   address("attribute-relations", query);
 
 export const catalogUrl = (query: QueryOf<"/api/v1/exports/catalog">) => address("catalog", query);
+
+export const sheetUrl = (query: QueryOf<"/api/v1/exports/sheet">) => address("sheet", query);

@@ -826,6 +826,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/lineage/nodes/{node_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Node
+         * @description An object, or a column's.
+         *
+         *     Role: viewer.
+         */
+        get: operations["get_node"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Node
+         * @description Deletes a hand-made node and its hand-made edges.
+         *
+         *     Role: admin.
+         */
+        delete: operations["delete_node"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Node
+         * @description Changes the given fields of a hand-made node, which keeps its id and its edges.
+         *
+         *     Role: admin.
+         */
+        patch: operations["change_node"];
+        trace?: never;
+    };
     "/api/v1/lineage/edges/{edge_id}": {
         parameters: {
             query?: never;
@@ -880,34 +914,6 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
-        trace?: never;
-    };
-    "/api/v1/lineage/nodes/{node_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /**
-         * Delete Node
-         * @description Deletes a hand-made node and its hand-made edges.
-         *
-         *     Role: admin.
-         */
-        delete: operations["delete_node"];
-        options?: never;
-        head?: never;
-        /**
-         * Change Node
-         * @description Changes the given fields of a hand-made node, which keeps its id and its edges.
-         *
-         *     Role: admin.
-         */
-        patch: operations["change_node"];
         trace?: never;
     };
     "/api/v1/lineage/edges": {
@@ -968,6 +974,26 @@ export interface paths {
          *     Role: viewer.
          */
         get: operations["list_revisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history/{revision}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Revision
+         * @description Role: viewer.
+         */
+        get: operations["get_revision"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1042,6 +1068,28 @@ export interface paths {
          *     Role: editor.
          */
         post: operations["add_relation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/relation-ids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Relation Ids
+         * @description Of all that match, to delete them together. 422 if they are more than one deletion takes.
+         *
+         *     Role: viewer.
+         */
+        get: operations["list_relation_ids"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2750,6 +2798,14 @@ export interface components {
             source?: string | null;
             flag?: components["schemas"]["Flag"] | null;
         };
+        /** ChangedOrigin */
+        ChangedOrigin: {
+            /** Connection */
+            connection: string;
+            method: components["schemas"]["Method"];
+            /** Name */
+            name: string;
+        };
         /** Check */
         Check: {
             /** Key */
@@ -2907,6 +2963,11 @@ export interface components {
              * @enum {string}
              */
             direction: "upstream" | "downstream" | "beside";
+            /**
+             * Inward
+             * @description Whether `other` is its source
+             */
+            inward: boolean;
             type: components["schemas"]["RelationType"];
             effect: components["schemas"]["Effect"];
             subtype: components["schemas"]["Subtype"] | null;
@@ -4751,6 +4812,11 @@ export interface components {
             /** References */
             references: components["schemas"]["ReferenceDetails"][];
         };
+        /** RelationIds */
+        RelationIds: {
+            /** Ids */
+            ids: number[];
+        };
         /** RelationPage */
         RelationPage: {
             /** Items */
@@ -4807,6 +4873,44 @@ export interface components {
             objects_added: number;
             /** Objects Retired */
             objects_retired: number;
+        } & {
+            [key: string]: unknown;
+        };
+        /** RevisionDetails */
+        RevisionDetails: {
+            /** Id */
+            id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Author */
+            author: string;
+            /** Summary */
+            summary: string;
+            /**
+             * Undoes
+             * @description The revision that it took back
+             */
+            undoes: number | null;
+            /** Relations Added */
+            relations_added: number;
+            /** Relations Retired */
+            relations_retired: number;
+            /** Objects Added */
+            objects_added: number;
+            /** Objects Retired */
+            objects_retired: number;
+            /** Undone By */
+            undone_by: number | null;
+            /**
+             * Origins
+             * @description The first 12 that it changed
+             */
+            origins: components["schemas"]["ChangedOrigin"][];
+            /** More Origins */
+            more_origins: boolean;
         } & {
             [key: string]: unknown;
         };
@@ -6802,6 +6906,104 @@ export interface operations {
             };
         };
     };
+    get_node: {
+        parameters: {
+            query?: {
+                /** @description A revision to read at; by default the latest */
+                as_of?: number | null;
+            };
+            header?: never;
+            path: {
+                node_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageNode"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NodeChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageNode"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     get_edge: {
         parameters: {
             query?: {
@@ -6915,70 +7117,6 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["LineageNode"];
-                };
-            };
-            /** @description Refused, with the reason as RFC 9457 problem details */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    delete_node: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                node_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused, with the reason as RFC 9457 problem details */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    change_node: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                node_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NodeChange"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -7114,10 +7252,43 @@ export interface operations {
             };
         };
     };
+    get_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RevisionDetails"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     list_changed_relations: {
         parameters: {
             query?: {
                 change?: "added" | "retired" | "changed";
+                /** @description By default the revision before it */
+                since?: number | null;
                 /** @description The most items to list */
                 limit?: number;
                 /** @description How many items to skip */
@@ -7198,8 +7369,8 @@ export interface operations {
                 effect?: components["schemas"]["Effect"] | null;
                 has_queries?: boolean | null;
                 created_by?: string;
-                /** @description A day, in UTC */
-                created_on?: string | null;
+                created_from?: string | null;
+                created_before?: string | null;
                 origin_type?: components["schemas"]["OriginType"] | null;
                 /** @description In a file's name, a batch's UUID or a source query */
                 origin?: string;
@@ -7253,6 +7424,54 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GridRow"];
+                };
+            };
+            /** @description Refused, with the reason as RFC 9457 problem details */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_relation_ids: {
+        parameters: {
+            query?: {
+                id?: number | null;
+                source_connection?: string;
+                source_schema?: string;
+                source_object?: string;
+                source_column?: string;
+                target_connection?: string;
+                target_schema?: string;
+                target_object?: string;
+                target_column?: string;
+                type?: components["schemas"]["RelationType"] | null;
+                effect?: components["schemas"]["Effect"] | null;
+                has_queries?: boolean | null;
+                created_by?: string;
+                created_from?: string | null;
+                created_before?: string | null;
+                origin_type?: components["schemas"]["OriginType"] | null;
+                /** @description In a file's name, a batch's UUID or a source query */
+                origin?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationIds"];
                 };
             };
             /** @description Refused, with the reason as RFC 9457 problem details */
@@ -7663,6 +7882,8 @@ export interface operations {
             query?: {
                 /** @description Text to find, in any case */
                 q?: string;
+                /** @description Only these */
+                id?: number[] | null;
                 type?: components["schemas"]["Kind"] | null;
                 source?: ("manual" | "catalog") | null;
                 space?: string | null;

@@ -1,5 +1,6 @@
 import { Modal } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { Covering } from "./covering";
 
 interface Props {
   title: string;
@@ -13,14 +14,15 @@ interface Props {
 }
 
 export function Dialog({ title, subject, width, topmost = true, onClose, children }: Props) {
+  const [covered, setCovered] = useState(false);
   return (
     <Modal.Root
       opened
       size={width}
       yOffset="7dvh"
       onClose={onClose}
-      closeOnEscape={topmost}
-      trapFocus={topmost}
+      closeOnEscape={topmost && !covered}
+      trapFocus={topmost && !covered}
     >
       <Modal.Overlay backgroundOpacity={0.4} />
       <Modal.Content className="dialog">
@@ -30,7 +32,9 @@ export function Dialog({ title, subject, width, topmost = true, onClose, childre
           </Modal.Title>
           <Modal.CloseButton aria-label="Close" />
         </Modal.Header>
-        <Modal.Body className="dialog-body">{children}</Modal.Body>
+        <Modal.Body className="dialog-body">
+          <Covering value={setCovered}>{children}</Covering>
+        </Modal.Body>
       </Modal.Content>
     </Modal.Root>
   );

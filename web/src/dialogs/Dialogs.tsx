@@ -4,11 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import type { ComponentType } from "react";
 import { assetQuery } from "../api/assets";
 import type { AssetDetails } from "../api/types";
+import { AddRelation } from "../curation/AddRelation";
 import { ColumnsTable } from "../pages/asset/ColumnsTable";
 import { useAsOf } from "../ui/address";
 import { Loaded } from "../ui/states";
 import { endName } from "../ui/words";
-import { AddRelation } from "./AddRelation";
 import { DbtBrowser } from "./DbtBrowser";
 import { Dialog } from "./Dialog";
 import { OriginQueries } from "./OriginQueries";
@@ -21,7 +21,7 @@ const DIALOGS: Record<DialogName, [title: string, width: number, ComponentType<{
   queries: ["Origin queries", 860, OriginQueries],
   quality: ["Data quality", 680, QualityOverview],
   dbt: ["dbt Resources", 1180, DbtBrowser],
-  relate: ["Add a relation", 520, AddRelation],
+  relate: ["Add a relation", 560, Relate],
 };
 
 /** Whichever dialog the URL names. `useOpenDialog` opens one. */
@@ -55,4 +55,9 @@ function AssetDialog({ name, id, topmost }: { name: DialogName; id: number; topm
       </Loaded>
     </Dialog>
   );
+}
+
+function Relate({ asset }: { asset: AssetDetails }) {
+  const patch = usePatchDialog();
+  return <AddRelation asset={asset} side={useDialogState().side} onClose={() => patch(NO_DIALOG)} />;
 }

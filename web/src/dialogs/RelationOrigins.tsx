@@ -3,6 +3,8 @@ import { ArrowLeftRight, ArrowRight } from "lucide-react";
 import { useMemo } from "react";
 import { relationQuery } from "../api/assets";
 import type { End, Relation, RelationDetails } from "../api/types";
+import { DeleteReference } from "../curation/DeleteReference";
+import { useMayEdit } from "../curation/useMayEdit";
 import { RelationTag } from "../panel/RelationTag";
 import { Sql } from "../panel/Statements";
 import { useAsOf } from "../ui/address";
@@ -52,7 +54,7 @@ export function RelationOrigins({ id }: { id: number }) {
           <section className="dialog-section">
             <h3 className="eyebrow">{counted(references.length, "reference")}</h3>
             {references.map((reference) => (
-              <Reference key={reference.id} reference={reference} />
+              <Reference key={reference.id} reference={reference} others={references.length - 1} />
             ))}
           </section>
         </>
@@ -61,20 +63,36 @@ export function RelationOrigins({ id }: { id: number }) {
   );
 }
 
-function Reference({ reference }: { reference: RelationDetails["references"][number] }) {
+function Reference({
+  reference,
+  others,
+}: {
+  reference: RelationDetails["references"][number];
+  others: number;
+}) {
+  const edits = useMayEdit();
   const { file, line, statement, expression } = reference;
+  const name = reference.method === "manual" ? `By ${reference.created_by}` : fileAndLine(file, line);
   const marked = useMemo(() => (line === null ? [] : [line]), [line]);
   return (
     <figure className="statement">
       <figcaption className="reference-caption">
         <span className="clip list-name" title={file}>
-          {reference.method === "manual" ? `By ${reference.created_by}` : fileAndLine(file, line)}
+          {name}
         </span>
         {reference.stale && <Tag tint="doubt">stale</Tag>}
         <Tag tint="muted">{METHODS[reference.method]}</Tag>
         <span className="muted">
           Added {moment(reference.created_at)} · Last read {moment(reference.last_seen)}
         </span>
+        {edits && (
+          <DeleteReference
+            id={reference.id}
+            name={name}
+            automatic={reference.origin_type === "auto"}
+            others={others}
+          />
+        )}
       </figcaption>
       {statement ? (
         <Sql text={statement.text} firstLine={statement.line ?? 1} marked={marked} />

@@ -6,6 +6,9 @@ import { idOrNone, oneOrNone, type Search, textOrNone, usePatchSearch } from "..
 const DIALOGS = ["columns", "queries", "quality", "dbt", "relate"] as const;
 export type DialogName = (typeof DIALOGS)[number];
 
+const RELATION_ROLES = ["source", "target", "related"] as const;
+export type RelationRole = (typeof RELATION_ROLES)[number];
+
 export interface DialogState {
   dialog?: DialogName;
   /** The object or column that it is about. */
@@ -14,6 +17,8 @@ export interface DialogState {
   relation?: number;
   /** The `unique_id` chosen in the dbt browser, by default that of `about`. */
   resource?: string;
+  /** What the other end of a new relation is to `about`. */
+  side?: RelationRole;
 }
 
 /** What every screen of the catalog and the explorer keeps in its URL. */
@@ -27,6 +32,7 @@ export const parseShared = (search: Search): SharedState => ({
   about: idOrNone(search.about),
   relation: idOrNone(search.relation),
   resource: textOrNone(search.resource),
+  side: oneOrNone(search.side, RELATION_ROLES),
   asOf: idOrNone(search.asOf),
 });
 
@@ -35,6 +41,7 @@ export const NO_DIALOG: DialogState = {
   about: undefined,
   relation: undefined,
   resource: undefined,
+  side: undefined,
 };
 
 export const useDialogState = (): DialogState => parseShared(useSearch({ strict: false }));
@@ -42,5 +49,8 @@ export const usePatchDialog = () => usePatchSearch<DialogState>();
 
 export function useOpenDialog() {
   const patch = usePatchDialog();
-  return useCallback((dialog: DialogName, about: number) => patch({ ...NO_DIALOG, dialog, about }), [patch]);
+  return useCallback(
+    (dialog: DialogName, about: number, side?: RelationRole) => patch({ ...NO_DIALOG, dialog, about, side }),
+    [patch],
+  );
 }

@@ -3,7 +3,11 @@ import "./cards/card.css";
 import { useWindowEvent } from "@mantine/hooks";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Neighbourhood } from "../api/types";
+import { type Unlink, UnlinkPrompt } from "../curation/UnlinkPrompt";
+import { relationsHolding } from "../curation/unlinking";
+import { useMayEdit } from "../curation/useMayEdit";
 import { useOpenDialog } from "../dialogs/state";
+import { highlightOf } from "../graph/highlight";
 import { loadGraph } from "../graph/model";
 import type { Edge } from "../graph/scene";
 import { Panel } from "../panel/Panel";
@@ -26,9 +30,12 @@ interface Props {
   data: Neighbourhood;
   /** What the toolbar starts with, in place of Back, Forward and Go to root. */
   controls?: ReactNode;
+  /** More buttons for the toolbar, and a second row beneath it. */
+  tools?: ReactNode;
+  bar?: ReactNode;
 }
 
-export function Explorer({ data, controls }: Props) {
+export function Explorer({ data, controls, tools, bar }: Props) {
   const view = useView();
   const change = useViewActions();
   const [viewport] = useState(() => new Viewport());
@@ -41,7 +48,13 @@ export function Explorer({ data, controls }: Props) {
   const staging = useScene(graph, view, selection);
   const trail = useTrail(graph.root);
   const [menu, setMenu] = useState<MenuAnchor | null>(null);
-  const { find, listAll } = staging;
+  const { find, listAll, visible } = staging;
+  const edits = useMayEdit();
+  const [unlink, setUnlink] = useState<Unlink | null>(null);
+  const doomed = useMemo(
+    () => unlink && { ...highlightOf([unlink.chosen]), doomed: true as const },
+    [unlink],
+  );
   const openDialog = useOpenDialog();
   const actions: CardActions = useMemo(
     () => ({
@@ -54,8 +67,17 @@ export function Explorer({ data, controls }: Props) {
       openDialog,
       openMenu: setMenu,
       lineageOf: trail.to,
+      relations: edits
+        ? {
+            add: (column, side) => openDialog("relate", column, side),
+            remove: (column) => {
+              const among = relationsHolding(visible, column);
+              setUnlink(among[0] ? { chosen: among[0], among } : null);
+            },
+          }
+        : null,
     }),
-    [change, find, listAll, openDialog, trail],
+    [change, find, listAll, openDialog, trail, edits, visible],
   );
   const panel = showsPanel(view) && (selection.asset ?? selection.edge) !== null;
 
@@ -81,12 +103,20 @@ export function Explorer({ data, controls }: Props) {
 
   return (
     <div className="explorer">
-      <Toolbar graph={graph} staging={staging} trail={trail} viewport={viewport} controls={controls} />
+      <Toolbar
+        graph={graph}
+        staging={staging}
+        trail={trail}
+        viewport={viewport}
+        controls={controls}
+        tools={tools}
+      />
+      {bar}
       <Notices data={data} staging={staging} />
       <div className="explorer-main">
         <GraphView
           viewport={viewport}
-          staging={staging}
+          staging={doomed ? { ...staging, pinned: doomed } : staging}
           selected={selection.edge ? null : (selection.asset?.id ?? null)}
           actions={actions}
           onEdge={onEdge}
@@ -96,6 +126,15 @@ export function Explorer({ data, controls }: Props) {
         </GraphView>
         {panel && <Panel graph={graph} selection={selection} trail={trail} />}
       </div>
+      {unlink && (
+        <UnlinkPrompt
+          graph={graph}
+          staging={staging}
+          viewport={viewport}
+          unlink={unlink}
+          onChange={setUnlink}
+        />
+      )}
       {menu && <ColumnMenu anchor={menu} onClose={() => setMenu(null)} />}
     </div>
   );

@@ -31,6 +31,7 @@ interface Props {
   trail: Trail;
   viewport: Viewport;
   controls?: ReactNode;
+  tools?: ReactNode;
 }
 
 const LAYOUT_CHOICES: { value: LayoutName; label: string }[] = [
@@ -38,7 +39,7 @@ const LAYOUT_CHOICES: { value: LayoutName; label: string }[] = [
   { value: "tree", label: "Tree" },
 ];
 
-export function Toolbar({ graph, staging, trail, viewport, controls }: Props) {
+export function Toolbar({ graph, staging, trail, viewport, controls, tools }: Props) {
   const { maximized } = useView();
   const { set, closeAll } = useViewActions();
   const navigate = useNavigate();
@@ -80,6 +81,7 @@ export function Toolbar({ graph, staging, trail, viewport, controls }: Props) {
       )}
       <FilterMenu graph={graph} />
       <DownloadMenu staging={staging} />
+      {tools}
       <Divider orientation="vertical" my={12} color="var(--line)" />
       <IconButton
         icon={maximized ? Minimize2 : Maximize2}

@@ -50,6 +50,8 @@ export interface View extends SharedState {
   /** Business Lineage rather than the graph, and the item whose path is open there, as `type:key`. */
   business?: true;
   why?: string;
+  /** The whole graph's Edit mode. */
+  edit?: true;
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -79,6 +81,7 @@ export function parseView(search: Search): View {
     hideSchemas: listOrNone(search.hideSchemas, isText),
     indirect: search.indirect === false ? false : undefined,
     connection: textOrNone(search.connection),
+    edit: flagOrNone(search.edit),
     processes: flagOrNone(search.processes),
     business: flagOrNone(search.business),
     why: textOrNone(search.why),

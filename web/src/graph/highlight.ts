@@ -7,6 +7,8 @@ export interface Highlight {
   /** Objects and columns alike: their ids never collide. */
   assets: ReadonlySet<Id>;
   relations: ReadonlySet<Id>;
+  /** It is about to be deleted. */
+  doomed?: true;
 }
 
 export function highlightOf(relations: Iterable<GraphRelation>, also: Iterable<Id> = []): Highlight {

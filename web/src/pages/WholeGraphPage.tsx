@@ -2,11 +2,15 @@ import { SegmentedControl } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Workflow } from "lucide-react";
+import { Sheet, Workflow } from "lucide-react";
+import { useState } from "react";
 import { overviewQuery, placesQuery } from "../api/assets";
+import { EditBar, EditToggle } from "../curation/editing/EditBar";
+import { ManageGraph } from "../curation/sheets/ManageGraph";
 import { Dialogs } from "../dialogs/Dialogs";
 import { Explorer } from "../explorer/Explorer";
 import { Stage } from "../explorer/Stage";
+import { ToolButton } from "../explorer/ToolButton";
 import { useView } from "../explorer/useView";
 import type { View } from "../explorer/view";
 import { AsOfNotice } from "../ui/AsOfNotice";
@@ -18,17 +22,36 @@ export function WholeGraphPage() {
   useDocumentTitle("Lineage · Headwater");
   const { connection, processes, asOf } = useView();
   const query = useQuery(overviewQuery({ connection, of: processes ? "processes" : "data", as_of: asOf }));
+  // Held here, since an upload into an empty store replaces the toolbar.
+  const [managing, setManaging] = useState(false);
+  const tools = (
+    <>
+      <ToolButton icon={Sheet} onClick={() => setManaging(true)}>
+        Manage Graph
+      </ToolButton>
+      <EditToggle />
+    </>
+  );
   return (
     <div className="asset-page">
       <AsOfNotice />
       <Stage>
         {query.data?.objects.length ? (
-          <Explorer key={`${connection} ${processes}`} data={query.data} controls={<Scope />} />
+          <Explorer
+            key={`${connection} ${processes}`}
+            data={query.data}
+            controls={<Scope />}
+            tools={tools}
+            bar={<EditBar />}
+          />
         ) : (
           <div className="explorer">
             <div className="toolbar">
               <Scope />
+              <span className="toolbar-counts" />
+              {tools}
             </div>
+            <EditBar />
             <Loaded query={query} what="the graph">
               {() => (
                 <Message icon={Workflow} title={processes ? "No processes" : "No lineage yet"}>
@@ -42,15 +65,16 @@ export function WholeGraphPage() {
         )}
       </Stage>
       <Dialogs />
+      {managing && <ManageGraph onClose={() => setManaging(false)} />}
     </div>
   );
 }
 
 function Scope() {
-  const { connection, processes, maximized, asOf } = useView();
+  const { connection, processes, maximized, edit, asOf } = useView();
   const navigate = useNavigate();
   const show = (changes: View) =>
-    navigate({ to: "/lineage", search: { connection, processes, maximized, ...changes } });
+    navigate({ to: "/lineage", search: { connection, processes, maximized, edit, ...changes } });
   const places = useQuery(placesQuery(asOf)).data ?? [];
   return (
     <div className="line-up">

@@ -1,6 +1,7 @@
-import { CalendarClock, KeyRound, type LucideIcon, ScrollText, UserRound, Users } from "lucide-react";
+import { Cable, CalendarClock, KeyRound, type LucideIcon, ScrollText, UserRound, Users } from "lucide-react";
 import type { ComponentType } from "react";
 import { BUSINESS_PANELS } from "../business/settings/panels";
+import { ConfigurationPanel } from "../curation/configuration/ConfigurationPanel";
 import type { Role } from "../shell/useRole";
 import { AccountPanel } from "./AccountPanel";
 import { AuditPanel } from "./AuditPanel";
@@ -37,6 +38,14 @@ export const PANELS: SettingsPanel[] = [
     icon: KeyRound,
     role: "viewer",
     component: TokensPanel,
+  },
+  {
+    path: "lineage-configuration",
+    group: "Lineage",
+    label: "Configuration",
+    icon: Cable,
+    role: "admin",
+    component: ConfigurationPanel,
   },
   ...BUSINESS_PANELS,
   { path: "users", group: "Server", label: "Users", icon: Users, role: "admin", component: UsersPanel },

@@ -1,11 +1,12 @@
 import { Link, useLocation } from "@tanstack/react-router";
-import { Database, Library, Settings, TriangleAlert, Workflow } from "lucide-react";
+import { Database, History, Library, Settings, TriangleAlert, Workflow } from "lucide-react";
 
 const SCREENS = [
-  { label: "Catalog", icon: Library, to: "/catalog", covers: /^\/(catalog|lineage\/)/ },
+  { label: "Catalog", icon: Library, to: "/catalog", covers: /^\/(catalog|relations|lineage\/)/ },
   { label: "Lineage", icon: Workflow, to: "/lineage", covers: /^\/lineage$/ },
   { label: "Sources", icon: Database, to: "/sources", covers: /^\/sources/ },
   { label: "Problems", icon: TriangleAlert, to: "/problems", covers: /^\/problems/ },
+  { label: "History", icon: History, to: "/history", covers: /^\/history/ },
   { label: "Settings", icon: Settings, to: "/settings", covers: /^\/settings/ },
 ] as const;
 

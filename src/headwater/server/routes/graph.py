@@ -1,4 +1,4 @@
-"""The whole graph, and one of its edges."""
+"""The whole graph, and one of its nodes or edges."""
 
 from typing import Annotated
 
@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query
 from headwater import lineage
 from headwater.curation.edge_views import find_edge
 from headwater.server.context import StoreDep
-from headwater.server.routes.reading import AsOf
-from headwater.server.shapes.graph import LineageEdge, LineageGraph
+from headwater.server.routes.reading import AsOf, object_or_column
+from headwater.server.shapes.graph import LineageEdge, LineageGraph, LineageNode
 from headwater.server.shapes.inputs import PathId
 from headwater.store import NotFoundError
 
@@ -26,6 +26,14 @@ def get_graph(
         if connection and snapshot.connection(connection) is None:
             raise NotFoundError(f"there is no connection named {connection}")
         return LineageGraph.read(snapshot, lineage.whole_graph(snapshot, connection or None))
+
+
+@router.get("/nodes/{node_id}")
+def get_node(store: StoreDep, node_id: PathId, as_of: AsOf = None) -> LineageNode:
+    """An object, or a column's."""
+    with store.read(as_of) as snapshot:
+        asset = object_or_column(snapshot, node_id)
+        return LineageNode.of(snapshot.asset(asset.object_id or asset.id))
 
 
 @router.get("/edges/{edge_id}")

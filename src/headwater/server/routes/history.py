@@ -2,21 +2,25 @@
 
 from datetime import datetime
 from http import HTTPStatus
-from typing import Literal
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException
-from pydantic import Field
+from fastapi import APIRouter, HTTPException, Query
+from pydantic import BaseModel, Field
 
 from headwater.curation.undoing import may_undo
 from headwater.lineage.documents import relation_documents, revision_document
+from headwater.model import HeadwaterError, Method
 from headwater.server.access import CurrentUser
 from headwater.server.context import StoreDep
 from headwater.server.shapes.common import Document, Relation
 from headwater.server.shapes.inputs import Limit, Offset, PathId, Terms
 from headwater.server.shapes.pages import Descending, Page
+from headwater.store.reads.history import RelationChange
 
 router = APIRouter(prefix="/history", tags=["history"])
 editor_router = APIRouter(prefix="/history", tags=["history"])
+
+_ORIGINS_NAMED = 12
 
 
 class Revision(Document):
@@ -29,6 +33,18 @@ class Revision(Document):
     relations_retired: int
     objects_added: int
     objects_retired: int
+
+
+class ChangedOrigin(BaseModel):
+    connection: str
+    method: Method
+    name: str
+
+
+class RevisionDetails(Revision):
+    undone_by: int | None
+    origins: list[ChangedOrigin] = Field(description=f"The first {_ORIGINS_NAMED} that it changed")
+    more_origins: bool
 
 
 @router.get("")
@@ -48,19 +64,41 @@ def list_revisions(
     return Page(items=[Revision.model_validate(revision_document(one)) for one in found], total=total)
 
 
+@router.get("/{revision}")
+def get_revision(store: StoreDep, revision: PathId) -> RevisionDetails:
+    with store.read() as snapshot:
+        found = snapshot.revision_numbered(revision)
+        origins = snapshot.origins_changed(revision, _ORIGINS_NAMED + 1)
+        return RevisionDetails(
+            **revision_document(found),
+            undone_by=snapshot.undone_by(revision),
+            origins=[
+                ChangedOrigin(connection=one.connection, method=one.method, name=one.name)
+                for one in origins[:_ORIGINS_NAMED]
+            ],
+            more_origins=len(origins) > _ORIGINS_NAMED,
+        )
+
+
 @router.get("/{revision}/relations")
 def list_changed_relations(
     store: StoreDep,
     revision: PathId,
-    change: Literal["added", "retired", "changed"] = "added",
+    change: RelationChange = "added",
+    since: Annotated[int | None, Query(ge=0, description="By default the revision before it")] = None,
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> Page[Relation]:
     """The relations that a revision added, retired or changed. Retired ones are as they were before it."""
-    with store.read(revision) as after, store.read(max(revision - 1, 0)) as before:
-        found = getattr(after.difference_from(before), change)
-        shown = relation_documents(before if change == "retired" else after, found[offset : offset + limit])
-        return Page(items=list(map(Relation.model_validate, shown)), total=len(found))
+    if since is not None and since > revision:
+        raise HeadwaterError(f"`since` must be no later than revision {revision}")
+    with (
+        store.read(revision) as after,
+        store.read(max(revision - 1, 0) if since is None else since) as before,
+    ):
+        found, total = after.difference_page(before, change, limit, offset)
+        shown = relation_documents(before if change == "retired" else after, found)
+        return Page(items=list(map(Relation.model_validate, shown)), total=total)
 
 
 @editor_router.post("/{revision}/undo", status_code=HTTPStatus.CREATED)

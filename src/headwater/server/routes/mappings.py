@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Annotated, Literal, Self
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from headwater.curation import applications, pool
@@ -119,6 +119,7 @@ def delete_application_mapping(mapping_id: PathId, store: StoreDep, user: Curren
 def list_pool(
     store: StoreDep,
     q: Terms = "",
+    id: Annotated[list[Id] | None, Query(max_length=500, description="Only these")] = None,
     type: Kind | None = None,
     source: PoolSource | None = None,
     space: PlaceName = None,
@@ -127,7 +128,7 @@ def list_pool(
     offset: Offset = 0,
 ) -> Page[PoolAsset]:
     with store.read() as snapshot:
-        every = [PoolAsset.of(snapshot, asset) for asset in pool.pooled(snapshot)]
+        every = [PoolAsset.of(snapshot, asset) for asset in pool.pooled(snapshot) if not id or asset.id in id]
     wanted = {"type": type, "source": source, "space": space, "application": application}
     found = [
         one

@@ -1,14 +1,13 @@
 """Relations one by one: listing, adding and deleting them, and what deletions and drops leave to review."""
 
-from datetime import UTC, date, datetime, time, timedelta
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 from headwater.curation import orphans, relations
-from headwater.model import Effect, OriginType, RelationType
+from headwater.model import Effect, HeadwaterError, OriginType, RelationType
 from headwater.server.access import CurrentUser
 from headwater.server.context import StoreDep
 from headwater.server.shapes.curation import GridRow, Orphan, Suppression, Written
@@ -19,10 +18,12 @@ from headwater.store.reads.grid import EndFilter, RelationFilter
 router = APIRouter(tags=["curation"])
 editor_router = APIRouter(tags=["curation"])
 
+MAX_DELETED = 50_000
+
 Text = Annotated[str, Field(max_length=200, pattern=ONE_LINE)]
 
 
-class GridQuery(BaseModel):
+class GridFilter(BaseModel):
     """Texts match any part of their column, in any case."""
 
     id: Id | None = None
@@ -38,24 +39,28 @@ class GridQuery(BaseModel):
     effect: Effect | None = None
     has_queries: bool | None = None
     created_by: Text = ""
-    created_on: date | None = Field(None, description="A day, in UTC")
+    created_from: AwareDatetime | None = None
+    created_before: AwareDatetime | None = None
     origin_type: OriginType | None = None
     origin: Text = Field("", description="In a file's name, a batch's UUID or a source query")
-    limit: int = Field(50, ge=1, le=500)
-    offset: int = Field(0, ge=0, le=100_000_000)
-    as_of: int | None = Field(None, ge=0)
 
     def as_filter(self) -> RelationFilter:
-        start = end = None
-        if self.created_on:
-            start = datetime.combine(min(self.created_on, date.max - timedelta(days=1)), time(), UTC)
-            end = start + timedelta(days=1)
         return RelationFilter(
             EndFilter(self.source_connection, self.source_schema, self.source_object, self.source_column),
             EndFilter(self.target_connection, self.target_schema, self.target_object, self.target_column),
             *(self.id, self.type, self.effect, self.has_queries, self.created_by),
-            *(start, end, self.origin_type, self.origin),
+            *(self.created_from, self.created_before, self.origin_type, self.origin),
         )
+
+
+class GridQuery(GridFilter):
+    limit: int = Field(50, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=100_000_000)
+    as_of: int | None = Field(None, ge=0)
+
+
+class RelationIds(BaseModel):
+    ids: list[int]
 
 
 class NewRelation(BaseModel):
@@ -65,7 +70,7 @@ class NewRelation(BaseModel):
 
 
 class Deletion(BaseModel):
-    ids: list[Id] = Field(min_length=1, max_length=50_000)
+    ids: list[Id] = Field(min_length=1, max_length=MAX_DELETED)
 
 
 class Move(BaseModel):
@@ -78,6 +83,16 @@ def list_all_relations(store: StoreDep, query: Annotated[GridQuery, Query()]) ->
     with store.read(query.as_of) as snapshot:
         found, total = snapshot.relation_page(query.as_filter(), query.limit, query.offset)
         return Page(items=GridRow.read(snapshot, found), total=total)
+
+
+@router.get("/relation-ids")
+def list_relation_ids(store: StoreDep, query: Annotated[GridFilter, Query()]) -> RelationIds:
+    """Of all that match, to delete them together. 422 if they are more than one deletion takes."""
+    with store.read() as snapshot:
+        found, total = snapshot.relation_page(query.as_filter(), MAX_DELETED, 0)
+    if total > MAX_DELETED:
+        raise HeadwaterError(f"{total:,} relations match, and at most {MAX_DELETED:,} can be deleted at once")
+    return RelationIds(ids=[relation.id for relation in found])
 
 
 @editor_router.post("/relations", status_code=HTTPStatus.CREATED)

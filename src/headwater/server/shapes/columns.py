@@ -18,6 +18,7 @@ class ColumnRelation(BaseModel):
     id: int
     other: NamedAsset
     direction: Literal["upstream", "downstream", "beside"]
+    inward: bool = Field(description="Whether `other` is its source")
     type: RelationType
     effect: Effect
     subtype: Subtype | None
@@ -49,7 +50,12 @@ class ColumnPage(BaseModel):
             ways = {way: around[column.id, way] for way in ("upstream", "downstream", "beside")}
             relations = [
                 ColumnRelation.model_validate(
-                    {**r._asdict(), "other": NamedAsset.of(others[far]), "direction": way}
+                    {
+                        **r._asdict(),
+                        "other": NamedAsset.of(others[far]),
+                        "direction": way,
+                        "inward": far == r.source_id,
+                    }
                 )
                 for way, each in ways.items()
                 for far, r in each[:LISTED]

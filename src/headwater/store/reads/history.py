@@ -1,6 +1,6 @@
 """Reading revisions, the differences between them, and suppressions."""
 
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -9,7 +9,7 @@ from headwater.store.database import Condition, holding, live
 from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
 from headwater.store.reads.pinned import ORIGIN_FIELDS
 from headwater.store.reads.relations import SELECT_RELATIONS, RelationReads
-from headwater.store.records import Difference, Revision, Suppression, moment
+from headwater.store.records import Difference, NotFoundError, Relation, Revision, Suppression, moment
 from headwater.store.tables import (
     assets,
     names,
@@ -19,6 +19,8 @@ from headwater.store.tables import (
     revisions,
     suppressions,
 )
+
+RelationChange = Literal["added", "retired", "changed"]
 
 
 class HistoryReads(AssetReads, RelationReads):
@@ -45,6 +47,8 @@ class HistoryReads(AssetReads, RelationReads):
         return list(map(Revision.of, rows)), total
 
     def revision_numbered(self, number: int) -> Revision:
+        if not 0 < number <= self.revision:
+            raise NotFoundError(f"there is no revision {number}")
         return Revision.of(self.db.rows(sa.select(revisions).where(revisions.c.id == number))[0])
 
     def origins_changed(self, revision: int, limit: int | None = None) -> list[Origin]:
@@ -70,6 +74,44 @@ class HistoryReads(AssetReads, RelationReads):
             assets_added=[has[n] for n in sorted(has.keys() - had.keys())],
             assets_retired=[had[n] for n in sorted(had.keys() - has.keys())],
         )
+
+    def difference_page(
+        self, earlier: "HistoryReads", change: RelationChange, limit: int, offset: int
+    ) -> tuple[list[Relation], int]:
+        """Part of one list of `difference_from`, and its length, without loading the rest."""
+        twin = relations.alias("twin")
+        same_id = twin.c.id == relations.c.id
+        begun = (relations.c.added > earlier.revision) & self.holds(relations)
+        ended = (relations.c.removed <= self.revision) & earlier.holds(relations)
+        successor = sa.select(twin.c.id).where(same_id, self.holds(twin))
+        if change == "changed":
+            compared = (relations.c[name].is_distinct_from(twin.c[name]) for name in Relation._fields[1:-1])
+            query = sa.select(relations.c.id).where(ended, successor.where(sa.or_(*compared)).exists())
+            rows, total = self.db.page(query.order_by(relations.c.id), limit, offset)
+            return sorted(self.relations_numbered([row.id for row in rows]).values()), total
+        if change == "retired":
+            query = SELECT_RELATIONS.where(ended, ~successor.exists()).order_by(relations.c.id)
+            count = sa.select(sa.func.count()).select_from(relations).where(ended, ~successor.exists())
+            return self._relations(query.limit(limit).offset(offset)), self.db.value(count)
+        # A first scan begins millions of rows and ends none, so count those that continue by their ends.
+        counted = sa.select(sa.func.count()).select_from(relations)
+        total = self.db.value(counted.where(begun)) - self.db.value(counted.where(ended, successor.exists()))
+        predecessor = sa.select(twin.c.id).where(same_id, earlier.holds(twin))
+        query = SELECT_RELATIONS.where(begun, ~predecessor.exists()).order_by(relations.c.id)
+        return self._relations(query.limit(min(limit, total)).offset(offset)), total
+
+    def undone_by(self, revision: int) -> int | None:
+        """The revision that took it back, unless that was taken back too."""
+        query = sa.select(revisions.c.id).where(
+            revisions.c.undoes.is_not(None), revisions.c.id <= self.revision
+        )
+        undoing = dict(self.db.rows(query.add_columns(revisions.c.undoes).where(revisions.c.id > revision)))
+        for number in sorted(undoing, reverse=True):
+            if undoing.get(number) == revision:
+                return int(number)
+            if number in undoing:
+                undoing.pop(undoing[number], None)
+        return None
 
     def suppressions(self) -> list[Suppression]:
         said, source, target = suppressions.c, names.alias("source"), names.alias("target")

@@ -7,6 +7,7 @@ import { KindIcon } from "../../ui/icons";
 import { tinted } from "../../ui/Tag";
 import { counted } from "../../ui/words";
 import type { CardProps } from "./actions";
+import { Handles } from "./Handles";
 import { Header } from "./Header";
 import { Markers } from "./Markers";
 import { Rows } from "./Rows";
@@ -17,7 +18,13 @@ export const CardView = memo(function CardView(props: CardProps) {
   const name = object.is ? `${object.is.owner.name}.${object.name}` : object.name;
   const placed = {
     "data-card": card.key,
-    "data-light": highlight ? (highlight.assets.has(object.id) ? "lit" : "faded") : undefined,
+    "data-light": highlight
+      ? highlight.assets.has(object.id)
+        ? highlight.doomed
+          ? "doomed"
+          : "lit"
+        : "faded"
+      : undefined,
     style: { left: card.x, top: card.y, width: card.width, height: card.height },
   };
   if (card.twin !== null) {
@@ -67,6 +74,7 @@ export const CardView = memo(function CardView(props: CardProps) {
       )}
       {card.rows.length > 0 && <Rows {...props} />}
       <Markers card={card} actions={actions} />
+      {object.is && actions.relations && <Handles id={object.id} name={name} actions={actions.relations} />}
     </section>
   );
 });

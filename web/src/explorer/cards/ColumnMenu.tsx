@@ -1,10 +1,10 @@
 import { Menu } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import { Columns3, Plus, Workflow } from "lucide-react";
+import { useMayEdit } from "../../curation/useMayEdit";
 import { useOpenDialog } from "../../dialogs/state";
 import type { Id } from "../../graph/model";
 import { pageOf } from "../../pages/asset/links";
-import { useRole } from "../../shell/useRole";
 import type { LineageLink } from "../view";
 
 export interface MenuAnchor {
@@ -16,7 +16,7 @@ export interface MenuAnchor {
 /** One menu serves every row: there may be thousands. */
 export function ColumnMenu({ anchor, onClose }: { anchor: MenuAnchor; onClose(): void }) {
   const openDialog = useOpenDialog();
-  const edits = useRole("editor");
+  const edits = useMayEdit();
   const { top, left, width, height } = anchor.button.getBoundingClientRect();
   const close = () => {
     anchor.button.focus();

@@ -1,9 +1,14 @@
-import type { DialogName } from "../../dialogs/state";
+import type { DialogName, RelationRole } from "../../dialogs/state";
 import type { Highlight } from "../../graph/highlight";
 import type { Id } from "../../graph/model";
 import type { Card } from "../../graph/scene";
 import type { LineageLink } from "../view";
 import type { MenuAnchor } from "./ColumnMenu";
+
+export interface RelationActions {
+  add(column: Id, side: RelationRole): void;
+  remove(column: Id): void;
+}
 
 /** One object for all cards, so that none needs the router or renders when it changes. */
 export interface CardActions {
@@ -16,6 +21,8 @@ export interface CardActions {
   openDialog(name: DialogName, about: Id): void;
   openMenu(anchor: MenuAnchor): void;
   lineageOf(asset: Id, select?: Id): LineageLink;
+  /** Null for someone who may not edit. */
+  relations: RelationActions | null;
 }
 
 export interface CardProps {

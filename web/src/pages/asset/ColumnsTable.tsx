@@ -1,8 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { Columns3, KeyRound } from "lucide-react";
+import { Columns3, KeyRound, Plus, Unlink } from "lucide-react";
 import { useState } from "react";
 import { columnsQuery } from "../../api/assets";
-import type { AssetDetails, ColumnDetails } from "../../api/types";
+import type { AssetDetails, CatalogAsset, ColumnDetails } from "../../api/types";
+import { AddRelationDialog } from "../../curation/AddRelation";
+import { DeleteRelation, type Doomed } from "../../curation/DeleteRelation";
+import { useMayEdit } from "../../curation/useMayEdit";
 import { useOpenDialog, usePatchDialog } from "../../dialogs/state";
 import { useAsOf } from "../../ui/address";
 import { QualityBar } from "../../ui/badges";
@@ -14,12 +17,24 @@ import { AssetName } from "./AssetName";
 
 const PAGE = 100;
 
+type ColumnRelation = ColumnDetails["relations"][number];
+
+interface Editing {
+  /** The relation that a prompt asks about. */
+  doomed: number | undefined;
+  add(column: CatalogAsset): void;
+  remove(relation: Doomed): void;
+}
+
 /** Every column, dropped ones too, with its relations one hop out: the Columns tab, and a card's detailed view. */
 export function ColumnsTable({ asset }: { asset: AssetDetails }) {
   const [{ q, page }, setState] = useState({ q: "", page: 1 });
   const query = useQuery(
     columnsQuery(asset.id, { q, limit: PAGE, offset: (page - 1) * PAGE, as_of: useAsOf() }),
   );
+  const [relating, add] = useState<CatalogAsset>();
+  const [doomed, remove] = useState<Doomed>();
+  const editing = useMayEdit() ? { doomed: doomed?.id, add, remove } : undefined;
   return (
     <Loaded query={query} what="columns">
       {({ items, total }) =>
@@ -46,12 +61,14 @@ export function ColumnsTable({ asset }: { asset: AssetDetails }) {
                 </thead>
                 <tbody>
                   {items.map((each) => (
-                    <ColumnRow key={each.column.id} {...each} />
+                    <ColumnRow key={each.column.id} {...each} editing={editing} />
                   ))}
                 </tbody>
               </table>
             </div>
             <Paging page={page} size={PAGE} total={total} onChange={(next) => setState({ q, page: next })} />
+            {relating && <AddRelationDialog asset={relating} onClose={() => add(undefined)} />}
+            {doomed && <DeleteRelation relation={doomed} onClose={() => remove(undefined)} />}
           </>
         )
       }
@@ -59,13 +76,32 @@ export function ColumnsTable({ asset }: { asset: AssetDetails }) {
   );
 }
 
-function ColumnRow({ column, relations, omitted }: ColumnDetails) {
+function ColumnRow({ column, relations, omitted, editing }: ColumnDetails & { editing?: Editing }) {
   const open = useOpenDialog();
   const { id, name, quality } = column;
+  const unlink = (relation: ColumnRelation) => {
+    const [own, other] = [endName(column), endName(relation.other)];
+    const [source, target] = relation.inward ? [other, own] : [own, other];
+    editing?.remove({ ...relation, source, target });
+  };
   return (
-    <tr>
+    <tr data-doomed={relations.some((relation) => relation.id === editing?.doomed) || undefined}>
       <td>
-        <AssetName asset={column} />
+        <div className="line-up column-name">
+          <AssetName asset={column} />
+          {editing && column.active && (
+            <button
+              type="button"
+              className="small-button"
+              data-adds
+              aria-label={`Add a relation to ${name}`}
+              title="Add a relation"
+              onClick={() => editing.add(column)}
+            >
+              <Plus size={14} aria-hidden />
+            </button>
+          )}
+        </div>
         {column.description && <p className="description muted column-description">{column.description}</p>}
         {omitted > 0 && (
           <button type="button" className="text-link column-description" onClick={() => open("queries", id)}>
@@ -85,7 +121,22 @@ function ColumnRow({ column, relations, omitted }: ColumnDetails) {
             {relations
               .filter((relation) => relation.direction === direction)
               .map((relation) => (
-                <RelationLink key={relation.id} relation={relation} />
+                <span key={relation.id} className="chip-pair">
+                  <RelationLink relation={relation} doomed={relation.id === editing?.doomed} />
+                  {editing && (
+                    <button
+                      type="button"
+                      className="small-button"
+                      data-danger
+                      data-doomed={relation.id === editing.doomed || undefined}
+                      aria-label={`Delete the relation of ${name} and ${endName(relation.other)}`}
+                      title="Delete this relation"
+                      onClick={() => unlink(relation)}
+                    >
+                      <Unlink size={11} aria-hidden />
+                    </button>
+                  )}
+                </span>
               ))}
           </div>
         </td>
@@ -94,13 +145,14 @@ function ColumnRow({ column, relations, omitted }: ColumnDetails) {
   );
 }
 
-function RelationLink({ relation }: { relation: ColumnDetails["relations"][number] }) {
+function RelationLink({ relation, doomed }: { relation: ColumnRelation; doomed: boolean }) {
   const patch = usePatchDialog();
   const { id, other, type, effect, subtype } = relation;
   return (
     <button
       type="button"
       className="chip"
+      data-doomed={doomed || undefined}
       data-indirect={(effect === "indirect" && type !== "related") || undefined}
       title={`${endName(other)} (${spaced(type === "derived_from" ? (subtype ?? effect) : type)}): show its origin queries`}
       onClick={() => patch({ relation: id })}

@@ -1,5 +1,6 @@
 import { Button, Menu } from "@mantine/core";
-import { ChevronDown, FileSpreadsheet, FileText } from "lucide-react";
+import { Link } from "@tanstack/react-router";
+import { ChevronDown, FileSpreadsheet, FileText, Spline } from "lucide-react";
 import type { QueryOf } from "../../api/assets";
 import { attributeRelationsUrl, catalogUrl } from "../../api/downloads";
 import { useAsOf } from "../../ui/address";
@@ -14,6 +15,13 @@ export function MoreMenu({ search }: { search: QueryOf<"/api/v1/exports/catalog"
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
+        <Menu.Item
+          renderRoot={(props) => <Link {...props} to="/relations" search={{ asOf: as_of }} />}
+          leftSection={<Spline size={14} />}
+        >
+          Manage relations
+        </Menu.Item>
+        <Menu.Divider />
         {as_of === undefined && (
           <>
             <Menu.Label>Export all that match, with their context</Menu.Label>
