@@ -107,7 +107,7 @@ def test_the_whole_set_up(team):
     team.bulk_action()
     dialog(page).get_by_label("Layer").select_option("Raw")
     dialog(page).get_by_role("combobox", name="System of Record", exact=True).click()
-    page.get_by_role("option", name="CRM").click()
+    page.get_by_role("listbox").get_by_role("option", name="CRM").click()
     dialog(page).get_by_label("Save as a standing rule").check()
     team.submit("Save the rule")
     expect(page.locator(".bulk-done")).to_contain_text("Changed 2 of 2 assets")
