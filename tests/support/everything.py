@@ -5,12 +5,23 @@ import json
 import sqlalchemy as sa
 
 import headwater
+from headwater.curation import pool
+from headwater.curation.applications import map_applications
+from headwater.curation.descriptions import describe
 from headwater.curation.edges import create_edge
 from headwater.curation.nodes import create_node
+from headwater.curation.sheets import import_sheet
+from headwater.governance import quality, records, remarks, running, why
+from headwater.governance.assigning import Assignment, assign
+from headwater.governance.rules import add_rule
+from headwater.governance.searches import Search
+from headwater.governance.settings import change_settings
+from headwater.governance.vocabulary import SWITCHED, Type
 from headwater.ingest.connections import configure
 from headwater.ingest.folders import ANYWHERE
 from headwater.jobs.named import run_here
-from headwater.model import Kind, RelationType
+from headwater.model import Kind, Method, RelationType
+from headwater.model.notes import CheckStatus, Layer
 from headwater.store.accounts import Role, add_user
 from headwater.store.accounts_admin import remove_user
 from headwater.store.accounts_links import Purpose, link_for
@@ -34,6 +45,9 @@ CREATE PROCEDURE mart.load(t text) LANGUAGE plpgsql AS $$ BEGIN
   EXECUTE t;
 END $$;
 """
+SHEET = """source_name,source_type,target_name,target_type,relation_type,database_id
+shop:mart.totals,table,shop:Forecast,model,derived_from,
+"""
 
 
 def fill(store, folder):
@@ -51,10 +65,8 @@ def fill(store, folder):
     (folder / "events.jsonl").write_text(json.dumps(event(inputs=["mart.totals"], outputs=[exported])))
     headwater.scan(store, folder / "events.jsonl", author="admin")
 
-    dashboard = create_node(store, "admin", "Sales", Kind.DASHBOARD, "shop", "Made by hand")
-    create_edge(store, "admin", asset_ids(store)["mart.totals"], dashboard.id, RelationType.DERIVED_FROM)
-    store.undo(_suppress(store, "raw.orders.amount > mart.sales.doubled"), "admin")
-    _suppress(store, "raw.orders.id > mart.sales.id")
+    _curate(store, folder)
+    _govern(store)
 
     admin = add_user(store, "admin", Role.ADMIN, PASSWORD)
     link_for(store, add_user(store, "viewer", Role.VIEWER), Purpose.SET_PASSWORD)
@@ -66,6 +78,34 @@ def fill(store, folder):
     waiting = event(job="archive", inputs=["raw.orders"], outputs=["raw.archive"])
     Inbox(store).add("admin", [json.dumps(waiting)])
     return create_token(store, admin)
+
+
+def _curate(store, folder):
+    totals = asset_ids(store)["mart.totals"]
+    dashboard = create_node(store, "admin", "Sales", Kind.DASHBOARD, "shop", "Made by hand")
+    create_edge(store, "admin", totals, dashboard.id, RelationType.DERIVED_FROM)
+    store.undo(_suppress(store, "raw.orders.amount > mart.sales.doubled"), "admin")
+    _suppress(store, "raw.orders.id > mart.sales.id")
+    describe(store, "admin", totals, "All sales", ["Finance"])
+    pool.promote(store, "admin", totals)
+    pool.map_assets(store, "admin", totals, pool.add_tag(store, "admin", "Board pack").id)
+    (folder / "sheet.csv").write_text(SHEET)
+    import_sheet(store, "admin", folder / "sheet.csv", apply=True)
+    (folder / "etl.sql").write_text("CREATE VIEW etl.large AS SELECT doubled FROM mart.sales")
+    headwater.scan(store, folder / "etl.sql", connection="etl", dialect="postgres", author="admin")
+    map_applications(store, "admin", "etl", Method.SQL, "shop")
+
+
+def _govern(store):
+    ids = asset_ids(store)
+    change_settings(store, "admin", enabled=True, properties=dict.fromkeys(SWITCHED, True))
+    add_rule(store, "admin", "Raw", Search(schema="raw"), Layer.RAW, {Type.SYSTEM_OF_RECORD: ["Shop"]})
+    assign(store, "admin", [ids["raw.orders.amount"]], Assignment(add={Type.TERMS: ["Money"]}))
+    remarks.add_remark(store, "admin", records.ISSUE, ids["raw.orders"], "Refunds are missing")
+    failed = quality.Posted("raw.orders", "amount", "positive", "range", CheckStatus.FAIL, None, 3, None)
+    quality.post_results(store, "admin", "checker", [failed])
+    running.run(store, "admin")
+    why.suppress(store, "admin", ids["mart.totals.total"], Type.TERMS, "money", "Only a sum")
 
 
 def _suppress(store, edge):
