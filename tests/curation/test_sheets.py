@@ -169,3 +169,14 @@ def test_a_file_as_excel_saves_it_reads_as_a_clean_one(project):
     ]
     import_sheet(project.store, "ada", written(project, "\r\n".join(lines).encode("cp1252")), apply=True)
     assert project.arrows() == {"orders.amount > report.total", "orders > default:Café"}
+
+
+def test_a_name_that_looks_like_a_known_one_is_that_one(project):
+    project.scan("dw", more='CREATE TABLE "café sales" ("größe" int); CREATE TABLE "me\u0301nu" (id int);')
+    plan = project.sheet(
+        "cafe\u0301\u00a0sales.gro\u0308ße|column|ménu.id\u200b|column|derived_from|",
+        "orders|table|Big\u00a0board|dashboard|derived_from|",
+        "people|table|Big board|dashboard|derived_from|",
+    ).plan
+    assert [node.full_name for node in plan.new_nodes] == ["default:Big board"]
+    assert "café sales.größe > me\u0301nu.id" in project.arrows()

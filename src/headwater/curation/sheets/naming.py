@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import normalize
 
 from headwater.curation.hand_edits import relatable
 from headwater.curation.nodes import QUALIFIED_KINDS, node_name
@@ -28,6 +29,8 @@ from headwater.store.identity import sort_of
 MAX_NAME_CHARACTERS = 2000
 _PARENT_KINDS = {Kind.COLUMN: Kind.TABLE, Kind.DATASET_FIELD: Kind.DATASET_TABLE, Kind.SHEET: Kind.DASHBOARD}
 _LISTED = 5
+# What pasting from a web page or a chat leaves in a name: no-break spaces, and characters with no width.
+_UNSEEN = str.maketrans("\u00a0\u2007\u202f", "   ", "\u00ad\u200b\u2060\ufeff")
 
 
 @dataclass(eq=False, slots=True)
@@ -56,13 +59,14 @@ class Nodes:
 
     def __init__(self, snapshot: Snapshot, wanted: Collection[Named]) -> None:
         self._snapshot = snapshot
-        self._objects: dict[str, list[Node]] = defaultdict(list)  # by last part, without case
+        self._objects: dict[str, list[Node]] = defaultdict(list)  # by the `_look` of the last part
         self._columns: dict[Node, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
         self._by_id: dict[int, Node] = {}
         self._live: dict[int, bool] = {}
-        self._connections = {one.name.lower(): one.name for one in snapshot.connections()}
+        self._connections = {_look(one.name): one.name for one in snapshot.connections()}
         self.created: list[Node] = []
-        words = {part for named in wanted for way in _readings(named) for part in way.parts[-2:]}
+        typed = {part for named in wanted for way in _readings(named) for part in way.parts[-2:]}
+        words = typed | {normalize(form, _look(part)) for part in typed for form in ("NFC", "NFD")}
         self._gone: dict[str, list[ForeignName]] = defaultdict(list)
         for name in snapshot.gone_names(words):
             self._gone[name.bare].append(name)
@@ -94,7 +98,7 @@ class Nodes:
         return self._listed(node)
 
     def _listed(self, node: Node) -> Node:
-        (self._columns[node.parent] if node.parent else self._objects)[node.parts[-1].lower()].append(node)
+        (self._columns[node.parent] if node.parent else self._objects)[_look(node.parts[-1])].append(node)
         return node
 
     def _resolve(self, named: Named) -> Node:
@@ -120,13 +124,14 @@ class Nodes:
         owners = next(filter(None, (self._matches(way, parent_kind) for way in parents)), [])
         owners = [owner for owner in owners if owner.kind not in PROCESS_KINDS] or owners
         name = ways[0].parts[-1]
-        found = [column for owner in owners for column in self._columns[owner].get(name.lower(), ())]
+        found = [column for owner in owners for column in self._columns[owner].get(_look(name), ())]
         if column := _one(named.name, [one for one in found if one.parts[-1] == name] or found):
             return column
         owner = _one(named.name, owners) or self._new_object(parents, parent_kind)
         if owner.asset and self._is_live(owner.asset):
             raise HeadwaterError(f"{owner.full_name} has no column {name}, says its database")
         whole = owner.new or self._snapshot.end_of(owner.asset.id if owner.asset else 0)
+        name = _plain(name)
         end = End(whole.object, ColumnName(name.lower(), name))
         return self._created(Node(owner.connection, (*owner.parts, name), named.kind, None, end, owner))
 
@@ -140,9 +145,9 @@ class Nodes:
         """As commands take a NAME: a whole name beats an ending, and exact case beats another."""
         connection = way.connection and self._connection(way.connection)
         ranked = []
-        for node in self._objects.get(way.parts[-1].lower(), ()):
+        for node in self._objects.get(_look(way.parts[-1]), ()):
             pairs = list(zip(reversed(way.parts), reversed(node.parts), strict=False))
-            if connection not in (None, node.connection) or any(a.lower() != b.lower() for a, b in pairs):
+            if connection not in (None, node.connection) or any(_look(a) != _look(b) for a, b in pairs):
                 continue
             # A fuller name than the stored one is the same object where the store would merge the two.
             merges = node.connection == (connection or DEFAULT_CONNECTION) and sort_of(kind) == sort_of(
@@ -157,13 +162,14 @@ class Nodes:
     def _new_object(self, ways: list[Spelled], kind: Kind) -> Node:
         most = 3 if kind in QUALIFIED_KINDS else 1
         way = next((way for way in ways if len(way.parts) <= most), ways[0])
-        typed = ".".join(map(quote_part, way.parts))
+        parts = tuple(map(_plain, way.parts))
+        typed = ".".join(map(quote_part, parts))
         if len(way.parts) > most or (kind in QUALIFIED_KINDS and len(ways[0].parts) > most):
             raise HeadwaterError(f"a {kind}'s name has at most three parts: database.schema.name")
         name = node_name(self._snapshot, typed, kind, self._connection(way.connection or DEFAULT_CONNECTION))
         if any(gone.connection == name.connection and gone.may_be(name) for gone in self._gone[name.bare]):
             raise HeadwaterError(f"{name} was dropped, says its database")
-        return self._created(Node(name.connection, way.parts, kind, None, End(name)))
+        return self._created(Node(name.connection, parts, kind, None, End(name)))
 
     def _created(self, node: Node) -> Node:
         self.created.append(node)
@@ -171,13 +177,22 @@ class Nodes:
 
     def _connection(self, typed: str) -> str:
         known = self._snapshot.connection(typed)
-        return known.name if known else self._connections.setdefault(typed.lower(), typed)
+        return known.name if known else self._connections.setdefault(_look(typed), _plain(typed))
 
     def _is_live(self, asset: Asset) -> bool:
         if asset.id not in self._live:
             said = self._snapshot.definitions(asset.id) if asset.complete else []
             self._live[asset.id] = any(one.declaration.rank is Rank.LIVE for one in said)
         return self._live[asset.id]
+
+
+def _plain(part: str) -> str:
+    return normalize("NFC", part.translate(_UNSEEN)).strip() or part
+
+
+def _look(part: str) -> str:
+    """The same for names that a person cannot tell apart, case aside."""
+    return (part if part.isascii() else _plain(part)).lower()
 
 
 def _readings(named: Named) -> Iterator[Spelled]:
