@@ -50,7 +50,7 @@ def test_an_admin_connects_a_real_database_and_detects_again(own_page, store, po
     expect(page.get_by_role("region", name="Coverage")).to_contain_text("100% of 1 column")
 
     go_to(page, "Settings", "Batch Manager")
-    press(page, "Run now")
+    page.get_by_role("region", name="Daily job").get_by_role("button", name="Run now").click()
     expect(page.get_by_role("row", name="Daily job")).to_contain_text("Succeeded")
     press(page, "Daily job #4")
     expect(page.get_by_role("row", name="Read shop again")).to_contain_text("Nothing changed")

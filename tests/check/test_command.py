@@ -168,7 +168,7 @@ def warehouse(store, tmp_path, run):
         ],
         notes=[
             notes.owner_note(End(board), "Finance"),
-            Note(notes.LAYER, "", {"name": "presentation"}, End(board)),
+            notes.layer_note(End(board), notes.Layer.PRESENTATION),
             Note(notes.TERM, "KPI", {"name": "KPI"}, End(board)),
         ],
     )

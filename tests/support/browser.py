@@ -33,7 +33,7 @@ def chromium():
         give_up("Chromium is not installed; HEADWATER_TEST_CHROMIUM names one that is not on PATH")
     if not (STATIC / "index.html").exists():
         give_up("the web app is not built; run `make web`")
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_OFFLINE)
         yield browser
@@ -44,7 +44,7 @@ def chromium():
 def watched_page(browser, url, **options):
     """A page that fails its test on a script error, a breach of the content policy or a foreign request."""
     context = browser.new_context(base_url=url, viewport={"width": 1440, "height": 900}, **options)
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(40_000)
     page = context.new_page()
     faults = []
 

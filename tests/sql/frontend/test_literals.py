@@ -10,6 +10,7 @@ CASES = Path(__file__).parents[1] / "cases"
 # They build names from values, or hold a client's own lines, which no server logs.
 NEED_VALUES = {
     "dynamic_format",
+    "foreach-over-table-names",
     "psql_script",
     "pg_dump",
     "execute_immediate",
