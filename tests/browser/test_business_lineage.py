@@ -226,6 +226,8 @@ def test_the_demo_tells_a_viewer_its_story(page, ids):
     expect(page.locator(".story-lane")).to_have_text(lanes)
     expect(page.locator(".last-run")).to_contain_text("Up to date")
     expect(listed(page, "DQ Tests", "Inherited")).to_contain_text("Rates are fresh failed")
+    marked = page.locator(".story-card", has=page.get_by_role("img", name="1 failing test: Rates are fresh"))
+    expect(marked).to_contain_text("exchange_rates")
     button(page, "Why Treasury").click()
     expect(page.get_by_role("list", name="Path").get_by_role("link").first).to_have_text("raw.exchange_rates")
     expect(page.get_by_role("button", name=re.compile("^(Add|Run now|Actions on)"))).to_have_count(0)

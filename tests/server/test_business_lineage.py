@@ -226,6 +226,7 @@ def test_a_suppression_hides_at_once_stops_with_the_run_and_can_be_lifted(govern
 def test_what_is_resolved_or_dropped_stops_with_the_next_run(governed):
     issue = governed.call("POST", "/issues", 201, asset_id=governed.ids["raw.customers"], name="Late")
     governed.call("POST", "/warnings", 201, asset_id=governed.ids["raw.customers.country"], name="Free text")
+    assert governed.found(flag="open_issue") == {"raw.customers"}  # its own, without waiting for a run
     governed.run()
     assert governed.found(flag="warning", schema="mart") == {"mart.countries", "mart.copied", "mart.load"}
     governed.call("PATCH", f"/issues/{issue['id']}", status="resolved")

@@ -109,7 +109,8 @@ class Search:
 
     def _flagged(self, snapshot: Snapshot, flag: Flag) -> Condition:
         type, section = _FLAGS[flag]
-        if type in settings_of(snapshot).propagated and (result := latest_result(snapshot)):
-            return result.having(BitMap(result.sections.get(section, ())), from_parent=False)
         own = [item.asset_id for item in own_items(snapshot, [type]) if is_alarming(item)]
-        return is_one_of(snapshot, own, by_object=False)
+        condition = is_one_of(snapshot, own, by_object=False)
+        if type in settings_of(snapshot).propagated and (result := latest_result(snapshot)):
+            condition |= result.having(BitMap(result.sections.get(section, ())), from_parent=False)
+        return condition

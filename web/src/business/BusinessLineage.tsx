@@ -11,6 +11,7 @@ import { useView } from "../explorer/useView";
 import { useAsOf } from "../ui/address";
 import { Notice } from "../ui/Notice";
 import { Loaded } from "../ui/states";
+import { alarmsOf } from "./alarms";
 import { ContextPanel } from "./ContextPanel";
 import { EdgeDialog } from "./EdgeDialog";
 import { LastRun } from "./LastRun";
@@ -59,7 +60,7 @@ export function BusinessLineage({ id }: { id: number }) {
           <Loaded query={story} what="the story">
             {(told) => (
               <>
-                <StoryView story={told} traced={traced} />
+                <StoryView story={told} traced={traced} alarms={context.data ? alarmsOf(context.data) : []} />
                 {context.data && <Gap story={told} context={context.data} />}
                 {told.edges.length > 0 && <StoryLegend />}
               </>

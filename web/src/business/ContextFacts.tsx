@@ -4,11 +4,12 @@ import { Link } from "@tanstack/react-router";
 import type { AssetDetails } from "../api/types";
 import { useAsOf } from "../ui/address";
 import { Facts } from "../ui/Facts";
-import { Tag, type Tint } from "../ui/Tag";
+import { Tag } from "../ui/Tag";
 import { counted } from "../ui/words";
+import { alarmsOf } from "./alarms";
 import { LayerField } from "./LayerField";
 import { businessOf } from "./links";
-import { type AssetContext, type ContextItem, contextQuery, type Listed } from "./queries";
+import { type ContextItem, contextQuery, type Listed } from "./queries";
 import { whyOf } from "./WhyPath";
 
 const MOST_CHIPS = 8;
@@ -32,9 +33,9 @@ export function ContextFacts({ asset }: { asset: AssetDetails }) {
             "Look out for",
             alarms.length > 0 && (
               <span className="line-up" data-wrap>
-                {alarms.map(([tint, text]) => (
-                  <Tag key={text} tint={tint}>
-                    {text}
+                {alarms.map(({ tint, count, noun }) => (
+                  <Tag key={noun} tint={tint}>
+                    {counted(count, noun)}
                   </Tag>
                 ))}
               </span>
@@ -66,15 +67,4 @@ function Chips({ id, type, items }: { id: number; type: Listed; items: ContextIt
       {items.length > MOST_CHIPS && <span className="muted">and more</span>}
     </span>
   );
-}
-
-function alarmsOf({ tests, issues, warnings, unlisted }: AssetContext): [Tint, string][] {
-  const failing = tests.filter(({ status }) => status === "fail" || status === "error").length;
-  const open = issues.filter(({ status }) => status === "open").length + (unlisted.issues ?? 0);
-  const counts: [Tint, number, string][] = [
-    ["danger", failing, "failing test"],
-    ["danger", open, "open issue"],
-    ["doubt", warnings.length + (unlisted.warnings ?? 0), "warning"],
-  ];
-  return counts.filter(([, count]) => count).map(([tint, count, noun]) => [tint, counted(count, noun)]);
 }

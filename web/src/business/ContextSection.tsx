@@ -22,6 +22,14 @@ const NONE_UPSTREAM: Record<ContextType, string> = {
   layers: "No asset upstream has a Layer. Set one in its Details, or by a bulk action.",
 };
 
+const NONE_FOR_A_COLUMN: Partial<typeof NONE_UPSTREAM> = {
+  system_of_record: "A column takes it from its parent, which has none.",
+};
+const NONE_WHEN_RAW: Partial<typeof NONE_UPSTREAM> = {
+  system_of_record: "A Raw asset needs one: the business system that its data started in.",
+  layers: "None: it is Raw, where the story starts.",
+};
+
 interface Props {
   type: ContextType;
   asset: AssetDetails;
@@ -90,11 +98,9 @@ function absenceOf(
   if (items.length > 0) return null;
   if (context.suppressions.some((one) => one.type === type)) return "What reaches it is suppressed, below.";
   const none =
-    type === "system_of_record" && asset.column
-      ? "A column takes it from its parent, which has none."
-      : type === "system_of_record" && context.layer === "raw"
-        ? "A Raw asset needs one: the business system that its data started in."
-        : NONE_UPSTREAM[type];
+    (asset.column && NONE_FOR_A_COLUMN[type]) ||
+    (context.layer === "raw" && NONE_WHEN_RAW[type]) ||
+    NONE_UPSTREAM[type];
   return last_run.changes_since ? `${none} The next run may change that.` : none;
 }
 

@@ -5,6 +5,7 @@ import { useMemo, useState } from "react";
 import { KindIcon } from "../ui/icons";
 import { type Tint, tinted } from "../ui/Tag";
 import { counted } from "../ui/words";
+import type { Alarm } from "./alarms";
 import { businessOf } from "./links";
 import type { Story } from "./queries";
 import { CARD_HEIGHT, type Lane, type Leg, layOutStory, type Stop, type StopKey } from "./storyLayout";
@@ -16,8 +17,18 @@ const LANES: Record<Lane["of"], { label: string; tint: Tint }> = {
   unlayered: { label: "No layer", tint: "muted" },
 };
 
-/** `traced` is the way of an item whose "why" is open. */
-export function StoryView({ story, traced }: { story: Story; traced: StopKey[] | undefined }) {
+const reveal = (card: HTMLElement | null) =>
+  void card?.scrollIntoView({ block: "nearest", inline: "nearest" });
+
+interface Props {
+  story: Story;
+  /** The way of an item whose "why" is open. */
+  traced: StopKey[] | undefined;
+  /** The root's. Each is marked on the asset that it is recorded on. */
+  alarms: Alarm[];
+}
+
+export function StoryView({ story, traced, alarms }: Props) {
   const { ref, width: room } = useElementSize();
   const { lanes, stops, legs, width, height } = useMemo(() => layOutStory(story, room), [story, room]);
   const [hovered, setHovered] = useState<StopKey>();
@@ -77,6 +88,7 @@ export function StoryView({ story, traced }: { story: Story; traced: StopKey[] |
               stop={stop}
               isRoot={stop.key === story.root_id}
               light={light(Boolean(litStops?.includes(stop.key)))}
+              alarms={alarms}
               onHover={setHovered}
             />
           ))}
@@ -90,10 +102,11 @@ interface CardProps {
   stop: Stop;
   isRoot: boolean;
   light: string | undefined;
+  alarms: Alarm[];
   onHover(key: StopKey | undefined): void;
 }
 
-function Card({ stop: { key, node, x, y, width }, isRoot, light, onHover }: CardProps) {
+function Card({ stop: { key, node, x, y, width }, isRoot, light, alarms, onHover }: CardProps) {
   const [enter, leave] = [() => onHover(key), () => onHover(undefined)];
   const shared = {
     className: "card story-card",
@@ -107,8 +120,8 @@ function Card({ stop: { key, node, x, y, width }, isRoot, light, onHover }: Card
   if (!node) {
     return (
       <Link to="/catalog" search={{ system: String(key) }} title={`Everything from ${key}`} {...shared}>
-        <span className="kind-icon tinted" style={{ ...tinted("green"), width: 26, height: 26 }}>
-          <Landmark size={15} aria-hidden />
+        <span className="kind-icon tinted" style={{ ...tinted("green"), width: 22, height: 22 }}>
+          <Landmark size={13} aria-hidden />
         </span>
         <span className="card-name clip">{key}</span>
       </Link>
@@ -117,18 +130,43 @@ function Card({ stop: { key, node, x, y, width }, isRoot, light, onHover }: Card
   const { id, kind, name, connection, object } = node.asset;
   const schema = object.endsWith(`.${name}`) && object.slice(0, -name.length - 1);
   return (
-    <Link {...businessOf(id)} title={`${connection} › ${object}`} data-root={isRoot || undefined} {...shared}>
-      <KindIcon kind={kind} size={26} />
+    <Link
+      {...businessOf(id)}
+      title={`${connection} › ${object}`}
+      data-root={isRoot || undefined}
+      ref={isRoot ? reveal : undefined}
+      {...shared}
+    >
+      <KindIcon kind={kind} size={22} />
       <span className="clip">
         <span className="card-name clip">{name}</span>
         <span className="card-place clip">{[connection, schema].filter(Boolean).join(" › ")}</span>
       </span>
+      <Marks id={id} alarms={alarms} />
       {isRoot && (
         <span className="card-home">
           <House size={10} aria-hidden /> Home
         </span>
       )}
     </Link>
+  );
+}
+
+function Marks({ id, alarms }: { id: number; alarms: Alarm[] }) {
+  return (
+    <span className="story-marks">
+      {alarms.map(({ noun, tint, icon: Icon, items }) => {
+        const names = items.filter(({ on }) => on?.object_id === id).map(({ name }) => name);
+        const said = `${counted(names.length, noun)}: ${names.join(", ")}`;
+        return (
+          names.length > 0 && (
+            <span key={noun} role="img" aria-label={said} title={said} style={tinted(tint)}>
+              <Icon size={12} aria-hidden />
+            </span>
+          )
+        );
+      })}
+    </span>
   );
 }
 

@@ -100,7 +100,7 @@ function columnsOf({ nodes, root_id }: Story, links: Link[]): Column[] {
   return [...columns].sort(([a], [b]) => a - b).map(([, column]) => column);
 }
 
-/** Each card moves toward the mean height of its neighbours in other lanes. */
+/** Each card moves toward the mean height of its neighbours in other lanes, or else in its own. */
 function order(columns: Column[], links: Link[]): void {
   const heights = new Map<StopKey, number>();
   const measure = ({ keys }: Column) => {
@@ -111,7 +111,7 @@ function order(columns: Column[], links: Link[]): void {
     const pull = (key: StopKey) => {
       const ends = links.flatMap(({ from, to }) => (from === key ? [to] : to === key ? [from] : []));
       const others = ends.filter((end) => !column.keys.includes(end));
-      const pulling = others.length ? others : [key];
+      const pulling = others.length ? others : [key, ...ends];
       return pulling.reduce<number>((sum, end) => sum + required(heights, end), 0) / pulling.length;
     };
     const pulls = new Map(column.keys.map((key) => [key, pull(key)]));
@@ -125,7 +125,7 @@ function route(from: Stop, to: Stop, lanes: Lane[]): Pick<Leg, "path" | "label">
   const start = { x: forward ? from.x + from.width : from.x, y: from.y + CARD_HEIGHT / 2 };
   const end = { x: to.x > from.x ? to.x : to.x + to.width, y: to.y + CARD_HEIGHT / 2 };
   if (from.x === to.x) {
-    const bulge = Math.min(40, 18 + Math.abs(end.y - start.y) / 10);
+    const bulge = Math.min(32, 18 + Math.abs(end.y - start.y) / 10);
     const [x, y] = [start.x + bulge, end.y + (end.y > start.y ? -12 : 12)];
     return {
       path: `M${start.x},${start.y}C${x},${start.y} ${x},${y} ${end.x},${y}`,

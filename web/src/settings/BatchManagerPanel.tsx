@@ -70,7 +70,7 @@ function JobCard({ job }: { job: Job }) {
                 <When at={schedule.next_run} />.
               </>
             ) : (
-              "It runs only when it is started."
+              `It runs ${job.name === BUSINESS_JOB ? "in the daily job, and" : "only"} when it is started.`
             )}
           </Text>
           {job.name === BUSINESS_JOB && <LastRun />}
