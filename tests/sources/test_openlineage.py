@@ -264,3 +264,10 @@ def test_public_events_give_the_same_graph_backwards(lite, send, tmp_path, file)
         assert scan(forwards, [str(file)]).problems == []
         assert arrows(lite) == arrows(forwards) != set()
         assert assets(lite).keys() == assets(forwards).keys()
+
+
+def test_a_file_that_is_read_again_counts_the_same_objects(send, lite, tmp_path):
+    first = send(event(inputs=["a"], outputs=["t"]))
+    again = scan(lite, [str(tmp_path / "events0.jsonl")])
+    assert (again.inputs_unchanged, again.objects) == (1, first.objects)
+    assert first.objects

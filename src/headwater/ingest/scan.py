@@ -53,7 +53,7 @@ class ScanSummary:
     inputs_removed: int
     statements_seen: int
     statements_understood: int
-    objects: int  # in the connection, and in any others that its events reach
+    objects: int  # in the connection and, with events, in every other that events have reached
     relations_added: int
     relations_retired: int
     problems: list[StoredProblem]
@@ -206,6 +206,9 @@ def _summarise(
         if state.origin.locator in given or (has_events and state.origin.method is Method.OPENLINEAGE)
     }
     problems = (one for name in connections for one in snapshot.problems(connection=name, acknowledged=False))
+    reached = set(connections)
+    if has_events or any(origin.method is Method.OPENLINEAGE for origin in read):
+        reached.update(job.origin.connection for job in snapshot.origins(method=Method.OPENLINEAGE))
     return ScanSummary(
         connection,
         revision.id if revision else None,
@@ -214,7 +217,7 @@ def _summarise(
         sum(origin not in harvest.derived for origin in harvest.removed),
         sum(state.statements_seen for state in states.values()),
         sum(state.statements_understood for state in states.values()),
-        sum(snapshot.count(kinds=OBJECT_KINDS, connection=name) for name in connections),
+        sum(snapshot.count(kinds=OBJECT_KINDS, connection=name) for name in reached),
         revision.relations_added if revision else 0,
         revision.relations_retired if revision else 0,
         [problem for problem in problems if problem.origin_id in states],
