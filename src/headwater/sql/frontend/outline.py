@@ -8,7 +8,7 @@ A pattern is written in the same words, with
     '          a string                  0          a number               name     a dotted name
     <x>        a name, captured as x     <x: A B>   a pattern, captured    {!A|B}   not followed by
 
-`gt`, `lt`, `lbracket` and `rbracket` stand for the symbols that patterns use themselves. In a template,
+`gt`, `lt`, `pipe`, `lbracket` and `rbracket` stand for symbols that patterns use themselves. In a template,
 `<x>` is what was captured as x, and `<x!>` is the same as bare words.
 """
 
@@ -50,6 +50,7 @@ _ATOMS = {
     "contained": "<@ ",
     "gt": "> ",
     "lt": "< ",
+    "pipe": r"\|> ",
     "lbracket": r"\[ ",
     "rbracket": r"\] ",
 }

@@ -33,6 +33,10 @@ REPAIRS: Rules = {
             "<update> (SELECT * FROM <source>) AS <alias> <next>",
         ),
         Rule("<using: USING ()> AS _", "<using>"),
+        *(
+            Rule(f"<step: pipe> {verb} <items: {{{{!pipe|;}} _}}*>", f"<step> SELECT * {modifier} (<items>)")
+            for verb, modifier in (("DROP", "EXCEPT"), ("RENAME", "RENAME"), ("SET", "REPLACE"))
+        ),
     ),
     "postgres": (
         Rule(f"<cast: ::|AS> {_IDENTIFIER_TYPES} lbracket", "<cast> BIGINT ["),

@@ -107,13 +107,28 @@ def _modified(row: Rowset, star: exp.Expr, scope: Scope) -> Rowset:
             cx.note(columns.resolve(item, scope) if found is None else found, item)
         row = _without(row, name, columns.resolve(item, scope) if item.args.get("table") else None)
     for item in args.get("replace") or ():
-        name = cx.naming.column(item.args["alias"])
-        row = _swapped(row, name, name, expressions.value_of(item, scope))
+        label, given = _assignment(item)
+        name = cx.naming.column(label)
+        row = _swapped(row, name, name, expressions.value_of(given, scope))
     for item in args.get("rename") or ():
         old = cx.naming.column(item.this)
         value = row.find(old) or columns.unqualified(old, item, scope)
         row = _swapped(row, old, cx.naming.column(item.args["alias"]), value)
     return row
+
+
+def _assignment(item: exp.Expr) -> tuple[exp.Expr, exp.Expr]:
+    """The name and value of `a + 1 AS a`, or of a pipe's `a = a + 1`."""
+    if isinstance(item, exp.Alias):
+        return item.args["alias"], item
+    whole = exp.Paren(this=item.copy())
+    first = whole.this
+    while isinstance(first.this, exp.Binary | exp.Predicate):  # `a = b AND c` is parsed as `(a = b) AND c`
+        first = first.this
+    if not isinstance(first, exp.EQ):
+        raise Unsupported("this replacement of a column", item)
+    first.replace(first.expression)
+    return first.this, whole.this
 
 
 def _excluding(row: Rowset, name: ColumnName) -> tuple[UnknownColumns, ...]:

@@ -47,6 +47,7 @@ def update(tree: exp.Update, outer: Scope) -> Rowset:
     cx.subject = _tables_behind(updated, cx)[0].name or cx.subject
     _filters(tree, scope)
     changes: dict[Table, Change] = {}
+    _qualify_compounds(tree, updated, scope)
     for node, value in assignments(tree.expressions, scope):
         if isinstance(node, exp.Parameter):
             cx.session.assign(f"@{node.name.lower()}", value)
@@ -139,6 +140,20 @@ def _tables_behind(rowset: Rowset, cx: Context) -> list[Table]:
     if not found:
         raise Unsupported("a write to something that is no table")
     return found
+
+
+def _qualify_compounds(write: exp.Expr, target: Rowset, scope: Scope) -> None:
+    """T-SQL's `qty += s.qty` arrives as `qty = qty + s.qty`, and that second `qty` is the target's too."""
+    if scope.cx.naming.dialect not in ("tsql", "fabric") or len(scope.sources) < 2:
+        return
+    alias = next((name for name, rowset in scope.qualified.items() if rowset is target), None)
+    for item in write.expressions:
+        left, first = item.this, item.expression
+        while isinstance(first, exp.Binary):
+            first = first.this
+        is_bare = isinstance(first, exp.Column) and isinstance(left, exp.Column) and not first.table
+        if alias and is_bare and first.this.meta == left.this.meta:
+            first.set("table", exp.to_identifier(alias))
 
 
 def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr, Value]]:
@@ -246,6 +261,7 @@ def merge(tree: exp.Merge, outer: Scope) -> Rowset:
         for clause in (when.args.get("condition"), action.args.get("where") and action.args["where"].this):
             if clause:
                 expressions.condition(clause, FILTER, visible, change.rows)
+        _qualify_compounds(action, target, scope)
         if isinstance(action, exp.Insert | exp.Update):
             arm = _merge_arm(action, table, source, visible)
             change.columns += arm.columns
