@@ -146,7 +146,7 @@ def _qualify_compounds(write: exp.Expr, target: Rowset, scope: Scope) -> None:
     """T-SQL's `qty += s.qty` arrives as `qty = qty + s.qty`, and that second `qty` is the target's too."""
     if scope.cx.naming.dialect not in ("tsql", "fabric") or len(scope.sources) < 2:
         return
-    alias = next((name for name, rowset in scope.qualified.items() if rowset is target), None)
+    alias = next((n for n, one in scope.qualified.items() if one is target and isinstance(n, str)), None)
     for item in write.expressions:
         left, first = item.this, item.expression
         while isinstance(first, exp.Binary):
