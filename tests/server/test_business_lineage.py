@@ -107,7 +107,7 @@ def test_only_what_is_switched_on_travels_and_the_daily_job_runs_it(shop):
 def test_a_term_follows_its_column_and_says_why(governed):
     assert governed.found(term="pii") == {"raw.customers", "stg.customers", "mart.contacts"}
     assert governed.has("mart.load", "system_of_record") == {"CRM": True}
-    path = f"/assets/{governed.ids['mart.contacts']}/context/why?type=terms&key=pii"
+    path = f"/assets/{governed.ids['mart.contacts']}/context/why?type=terms&key=PII"
     assert [
         (s["asset"]["object"], s["asset"]["column"], s["link"]) for s in governed.call("GET", path)["path"]
     ] == [
@@ -207,7 +207,7 @@ def test_the_two_kinds_of_edge_and_the_story(governed):
 
 @on_sqlite
 def test_a_suppression_hides_at_once_stops_with_the_run_and_can_be_lifted(governed):
-    path, item = "/business-lineage/suppressions", {"type": "terms", "key": "pii"}
+    path, item = "/business-lineage/suppressions", {"type": "terms", "key": "PII"}
     staged = governed.ids["stg.customers.email"]
     governed.call("POST", path, 422, asset_id=staged, reason=" ", **item)
     governed.call("POST", path, 422, asset_id=governed.ids["raw.customers.email"], reason="own", **item)

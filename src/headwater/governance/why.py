@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from headwater.governance import suppressing
 from headwater.governance.assigning import active_assets
+from headwater.governance.lists import LISTS
 from headwater.governance.running import copies_only
-from headwater.governance.vocabulary import OF_COLUMNS, Type
+from headwater.governance.vocabulary import OF_COLUMNS, Type, key_of
 from headwater.model import HeadwaterError
 from headwater.store import Asset, DuplicateError, NotFoundError, Snapshot, Store
 from headwater.store.context_flows import Carries, Flows
@@ -23,6 +24,7 @@ class Step(NamedTuple):
 
 def why(snapshot: Snapshot, asset: Asset, type: Type, key: str) -> list[Step]:
     """From where it came to the asset, as the last run saw them."""
+    key = _keyed(type, key)
     result, number = _label(snapshot, type, key)
     if path := _Search(result, type, key, number).back_from(asset):
         return path
@@ -35,6 +37,7 @@ def suppress(
     """Only what the last run brought to the asset from elsewhere."""
     if not reason.strip():
         raise HeadwaterError("a suppression needs a reason")
+    key = _keyed(type, key)
     with store.write(author, "") as writer:
         [asset] = active_assets(writer.before, [asset_id])
         owner_id = asset.object_id or asset.id
@@ -52,6 +55,11 @@ def suppress(
             raise HeadwaterError(f"{asset.dotted} does not inherit {name}")
         writer.summary = f"suppress {name} on {asset.dotted}"
         return suppressing.record(writer, asset, type, key, name, reason.strip())
+
+
+def _keyed(type: Type, key: str) -> str:
+    """The name of a term or of a system of record will do for its key."""
+    return key_of(key) if type in LISTS else key
 
 
 def _label(snapshot: Snapshot, type: Type, key: str) -> tuple[Result, int]:
