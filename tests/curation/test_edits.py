@@ -65,6 +65,7 @@ def test_the_grid_narrows_by_each_column(project, monkeypatch, few):
         ({"origin_type": OriginType.MANUAL}, manual),
         ({"origin": "boards.csv"}, imported),
         ({"origin": "amount as total"}, SCANNED),
+        ({"origin": "s"}, SCANNED | imported),
         ({"origin": "%"}, set()),
     ]:
         found, total = project.read(lambda s, only=only: s.relation_page(RelationFilter(**only), 3, 0))

@@ -67,8 +67,9 @@ def test_a_bulk_deletion_is_whole_or_nothing_and_its_suppressions_can_be_lifted(
     project.scan("dw", view=VIEW.lower().replace(" ", "\n"))
     assert arrows(api) == []
 
-    assert len(items(api, "/suppressions")) == 2
-    (held,) = items(api, "/suppressions", q="AMOUNT admin")
+    page = api.get("/suppressions", params={"limit": 1}).json()
+    assert (len(page["items"]), page["total"]) == (1, 2)
+    (held,) = items(api, "/suppressions", q="orders.AMOUNT admin")
     assert api.delete(f"/suppressions/{held['id']}").status_code == 204
     assert api.delete(f"/suppressions/{held['id']}").status_code == 404
     assert arrows(api) == [TOTAL]

@@ -57,7 +57,7 @@ def delete_reference(store: Store, author: str, reference_id: int) -> Revision |
 def lift_suppression(store: Store, author: str, suppression_id: int) -> Revision | None:
     with store.write(author, "") as writer:
         writer.lift(suppression_id)
-        lifted = next(one for one in writer.before.suppressions() if one.id == suppression_id)
+        lifted = writer.before.suppression(suppression_id)
         writer.summary = f"lift the suppression of {lifted.source} → {lifted.target}"
     return writer.revision
 

@@ -174,9 +174,7 @@ class Writer:
         self._drop_hand_made(found)
 
     def lift(self, suppression_id: int) -> None:
-        if suppression_id not in {suppression.id for suppression in self.before.suppressions()}:
-            raise NotFoundError(f"there is no suppression {suppression_id}")
-        self._lift.append(suppression_id)
+        self._lift.append(self.before.suppression(suppression_id).id)
 
     def undo(self, revision: int) -> None:
         """Put the origins and suppressions that a revision touched back as they were before it."""

@@ -127,11 +127,8 @@ def list_suppressions(
 ) -> Page[Suppression]:
     """Newest first."""
     with store.read() as snapshot:
-        every = reversed(snapshot.suppressions())
-    found = [s for s in every if holds_words(q, s.source, s.target, s.origin, s.reason, s.created_by)]
-    return Page(
-        items=[Suppression(**one._asdict()) for one in found[offset : offset + limit]], total=len(found)
-    )
+        found, total = snapshot.suppression_page(q, limit, offset)
+    return Page(items=[Suppression(**one._asdict()) for one in found], total=total)
 
 
 @editor_router.delete("/suppressions/{suppression_id}", status_code=HTTPStatus.NO_CONTENT)

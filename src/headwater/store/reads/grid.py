@@ -104,12 +104,16 @@ class GridReads(RelationReads):
             )
             saying = sa.select(statements.c.id, statements.c.origin_id)
             said = self.db.rows(saying.where(statements.c.text.icontains(text, autoescape=True)))
+            holders = {*named, *(row.origin_id for row in said)}
             found = backing.where(
-                self.db.among(refs.c.origin_id, {*named, *(row.origin_id for row in said)}),
-                self.db.among(refs.c.origin_id, named)
-                | self.db.among(refs.c.statement_id, [r.id for r in said]),
+                self.db.among(refs.c.origin_id + 0, named)
+                | self.db.among(refs.c.statement_id, [row.id for row in said])
             )
-            yield self._one_of(relations.c.id, found)
+            if len(holders) * 2 > self.db.value(sa.select(sa.func.count()).select_from(origins)) > _FEW:
+                # Most relations match, so asking each is quicker than listing them all first.
+                yield found.where(refs.c.relation_id == relations.c.id).exists()
+            else:
+                yield self._one_of(relations.c.id, found.where(self.db.among(refs.c.origin_id, holders)))
 
     def _one_of(self, column: sa.ColumnElement[Any], ids: sa.Select[Any]) -> Condition:
         first = self.db.values(ids.limit(_FEW + 1))

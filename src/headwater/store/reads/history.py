@@ -22,6 +22,19 @@ from headwater.store.tables import (
 
 RelationChange = Literal["added", "retired", "changed"]
 
+_SOURCE, _TARGET = names.alias("source"), names.alias("target")
+_SOURCE_PARTS = (_SOURCE.c.database, _SOURCE.c.schema, _SOURCE.c.name, suppressions.c.source_column)
+_TARGET_PARTS = (_TARGET.c.database, _TARGET.c.schema, _TARGET.c.name, suppressions.c.target_column)
+_SELECT_SUPPRESSIONS = (
+    sa.select(suppressions.c.id, *_SOURCE_PARTS, *_TARGET_PARTS, suppressions.c.type, suppressions.c.effect)
+    .add_columns(origins.c.name, suppressions.c.fingerprint, suppressions.c.reason)
+    .add_columns(revisions.c.author, revisions.c.at)
+    .join_from(suppressions, _SOURCE, _SOURCE.c.id == suppressions.c.source_name_id)
+    .join(_TARGET, _TARGET.c.id == suppressions.c.target_name_id)
+    .join(revisions, revisions.c.id == suppressions.c.added)
+    .outerjoin(origins, origins.c.id == suppressions.c.origin_id)
+)
+
 
 class HistoryReads(AssetReads, RelationReads):
     def history(self, limit: int | None = None, offset: int = 0) -> list[Revision]:
@@ -114,33 +127,29 @@ class HistoryReads(AssetReads, RelationReads):
         return None
 
     def suppressions(self) -> list[Suppression]:
-        said, source, target = suppressions.c, names.alias("source"), names.alias("target")
+        query = _SELECT_SUPPRESSIONS.where(self.holds(suppressions)).order_by(suppressions.c.id)
+        return list(map(_suppression, self.db.rows(query)))
 
-        def parts(name: sa.FromClause, column: sa.Column[Any]) -> tuple[Any, ...]:
-            return name.c.database, name.c.schema, name.c.name, column
+    def suppression(self, number: int) -> Suppression:
+        rows = self.db.rows(_SELECT_SUPPRESSIONS.where(suppressions.c.id == number, self.holds(suppressions)))
+        if not rows:
+            raise NotFoundError(f"there is no suppression {number}")
+        return _suppression(rows[0])
 
-        query = (
-            sa.select(said.id, *parts(source, said.source_column), *parts(target, said.target_column))
-            .add_columns(said.type, said.effect, origins.c.name, said.fingerprint, said.reason)
-            .add_columns(revisions.c.author, revisions.c.at)
-            .join_from(suppressions, source, source.c.id == said.source_name_id)
-            .join(target, target.c.id == said.target_name_id)
-            .join(revisions, revisions.c.id == said.added)
-            .outerjoin(origins, origins.c.id == said.origin_id)
-            .where(self.holds(suppressions))
-            .order_by(said.id)
+    def suppression_page(self, text: str, limit: int, offset: int) -> tuple[list[Suppression], int]:
+        """Newest first, and how many have the text in an end, the origin, the reason or the author."""
+        ends = (
+            database + "." + schema + "." + name + "." + sa.func.coalesce(column, "")
+            for database, schema, name, column in (_SOURCE_PARTS, _TARGET_PARTS)
         )
-        return [
-            Suppression._make(
-                (
-                    r[0],
-                    dotted(r[1:5]),
-                    dotted(r[5:9]),
-                    RelationType(r[9]),
-                    Effect(r[10]),
-                    *r[11:15],
-                    moment(r[15]),
-                )
-            )
-            for r in self.db.rows(query)
-        ]
+        sought = holding(text, *ends, origins.c.name, suppressions.c.reason, revisions.c.author)
+        query = _SELECT_SUPPRESSIONS.where(self.holds(suppressions), sought)
+        rows, total = self.db.page(query.order_by(suppressions.c.id.desc()), limit, offset)
+        return list(map(_suppression, rows)), total
+
+
+def _suppression(row: Any) -> Suppression:
+    ends = dotted(row[1:5]), dotted(row[5:9])
+    return Suppression._make(
+        (row[0], *ends, RelationType(row[9]), Effect(row[10]), *row[11:15], moment(row[15]))
+    )
