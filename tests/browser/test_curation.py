@@ -8,7 +8,7 @@ from headwater.curation.relations import delete_relations
 from headwater.curation.sheets.layout import HEADERS
 from headwater.store.accounts import Role
 from tests.browser.curator import SCANNED, TOTAL, Curator
-from tests.support.browser import button, card, dialog, downloaded
+from tests.support.browser import button, card, dialog, downloaded, sign_in
 from tests.support.curating import VIEW
 
 
@@ -137,6 +137,13 @@ def test_pooled_assets_are_mapped_and_their_mappings_go_with_them(admin):
     admin.submit("Delete")
     expect(page.get_by_text("No assets are mapped")).to_be_visible()
     assert admin.arrows() == SCANNED
+
+
+def test_add_object_says_when_the_catalog_has_nothing_to_add(own_page, store):
+    sign_in(own_page, store, Role.ADMIN)
+    own_page.goto("/settings/lineage-configuration")
+    button(own_page, "Add object").click()
+    expect(dialog(own_page)).to_contain_text("The catalog has no objects to add")
 
 
 def test_history_shows_a_change_the_graph_before_it_and_undoes_it(admin):

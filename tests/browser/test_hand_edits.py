@@ -7,7 +7,7 @@ from headwater.curation.relations import add_relation
 from headwater.model import RelationType
 from headwater.store.accounts import Role
 from tests.browser.curator import SCANNED, TOTAL, Curator
-from tests.support.browser import button, card, dialog, row
+from tests.support.browser import button, card, dialog, panel, row
 from tests.support.curating import SCHEMA, VIEW
 
 
@@ -121,6 +121,7 @@ def test_an_admin_adds_changes_and_deletes_nodes_and_edges_in_edit_mode(own_page
     dialog(page).get_by_label("Name").fill("Monthly")
     admin.submit("Save")
     expect(card(page, "Monthly")).to_be_visible()
+    expect(panel(page)).to_contain_text("Defined inA hand edit")
 
     button(page, "Add edge").click()
     admin.pick("Source", "report")
@@ -136,6 +137,7 @@ def test_an_admin_adds_changes_and_deletes_nodes_and_edges_in_edit_mode(own_page
     dialog(page).get_by_label("Type").select_option("copied_from")
     admin.submit("Save")
     assert admin.relations()["report.total > bi:Monthly.Sales"].type == "copied_from"
+    expect(button(page, "Delete edge")).to_be_visible()
     admin.check_accessibility()
     button(page, "Delete edge").click()
     admin.submit("Delete")

@@ -2548,7 +2548,7 @@ export interface components {
                 [key: string]: string;
             };
             /** Definitions */
-            definitions: components["schemas"]["Location"][];
+            definitions: components["schemas"]["Definition"][];
             /** Sources */
             sources: components["schemas"]["Neighbour"][];
             /** Targets */
@@ -3235,6 +3235,14 @@ export interface components {
             /** Message */
             message: string | null;
         };
+        /** Definition */
+        Definition: {
+            /** File */
+            file: string | null;
+            /** Line */
+            line: number | null;
+            method: components["schemas"]["Method"];
+        };
         /** Deletion */
         Deletion: {
             /** Ids */
@@ -3814,13 +3822,6 @@ export interface components {
             description?: string | null;
             /** Copies Only */
             copies_only?: boolean | null;
-        };
-        /** Location */
-        Location: {
-            /** File */
-            file: string | null;
-            /** Line */
-            line: number | null;
         };
         /** MappedColumns */
         MappedColumns: {

@@ -6,7 +6,9 @@ import { LastRuns } from "./LastRuns";
 
 export function AssetFacts({ details }: { details: AssetDetails }) {
   const metadata = Object.entries(details.metadata);
-  const definitions = details.definitions.map(({ file, line }) => fileAndLine(file, line));
+  const definitions = details.definitions.map(({ file, line, method }) =>
+    method === "manual" || method === "mapping" ? "A hand edit" : fileAndLine(file, line),
+  );
   return (
     <>
       <Facts

@@ -12,7 +12,7 @@ from headwater.lineage import surroundings
 from headwater.lineage.annotations import annotations_of
 from headwater.lineage.documents import asset_document
 from headwater.lineage.marks import marks_of
-from headwater.model import CHILD_KINDS, OBJECT_KINDS, Effect, Kind, RelationType, Subtype
+from headwater.model import CHILD_KINDS, OBJECT_KINDS, Effect, Kind, Method, RelationType, Subtype
 from headwater.model.notes import Layer
 from headwater.server.shapes.common import Asset
 from headwater.server.shapes.quality import Quality
@@ -62,6 +62,10 @@ class Neighbour(BaseModel):
 class Location(BaseModel):
     file: str | None
     line: int | None
+
+
+class Definition(Location):
+    method: Method
 
 
 class Doubt(Location):
@@ -133,7 +137,7 @@ class CatalogPlace(BaseModel):
 class AssetDetails(CatalogAsset):
     edited: list[Literal["description", "owners"]] = Field(description="What a person has set")
     metadata: dict[str, str]
-    definitions: list[Location]
+    definitions: list[Definition]
     sources: list[Neighbour]
     targets: list[Neighbour]
     keys_and_joins: list[Neighbour]
@@ -148,7 +152,10 @@ class AssetDetails(CatalogAsset):
             **dict(CatalogAsset.listed(snapshot, [asset])[0]),
             edited=annotations_of(snapshot, [asset])[asset.id].edited,
             metadata=dict(asset.metadata),
-            definitions=[Location(file=d.origin.name, line=d.statement_line) for d in definitions],
+            definitions=[
+                Definition(file=d.origin.name, line=d.statement_line, method=d.origin.method)
+                for d in definitions
+            ],
             sources=list(map(Neighbour.of, around.sources)),
             targets=list(map(Neighbour.of, around.targets)),
             keys_and_joins=list(map(Neighbour.of, around.keys_and_joins)),

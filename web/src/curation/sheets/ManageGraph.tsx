@@ -26,9 +26,9 @@ export function ManageGraph({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Manage Graph" width={920} onClose={onClose}>
       <div className="screen-halves">
-        <SheetDownload title="Complete Lineage">Every relation, one to a row, with its id.</SheetDownload>
+        <SheetDownload title="Complete Lineage">Every relation, with its id.</SheetDownload>
         <SheetDownload title="Lineage Template" template>
-          The headers alone, for adding relations.
+          The headers alone.
         </SheetDownload>
       </div>
       {useMayEdit() && <SheetUpload onClose={onClose} />}
