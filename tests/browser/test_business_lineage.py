@@ -236,6 +236,16 @@ def test_the_demo_tells_a_viewer_its_story(page, ids):
         page.locator(f"html[data-mantine-color-scheme={scheme}]").wait_for()
         assert serious_faults(page) == []
 
+    # A tall story opens on its root, and then stays where it is scrolled to.
+    page.set_viewport_size({"width": 1440, "height": 450})
+    page.reload()
+    root = page.locator(".story-card[data-root]")
+    expect(root).to_be_in_viewport()
+    page.locator(".story-card", has_text="products").hover()
+    expect(root).to_have_attribute("data-light", "faded")
+    expect(root).not_to_be_in_viewport()
+    expect(page.get_by_role("heading", name="Raw", exact=True)).to_be_in_viewport()
+
     page.goto("/catalog?layer=presentation&term=PII")
     expect(names_in_catalog(page)).to_have_text(["customer_overview", "win_back_audience"])
     expect(page.get_by_role("checkbox")).to_have_count(0)

@@ -93,7 +93,8 @@ def panel(page):
 def click_edge_from(page, start):
     """Clicks the canvas just right of a row or a header, where its edge leaves."""
     box = start.bounding_box()
-    page.mouse.click(box["x"] + box["width"] + 10, box["y"] + box["height"] / 2)
+    header = box["width"] * 54 / 240  # at any zoom; a card with badges is taller
+    page.mouse.click(box["x"] + box["width"] + 10, box["y"] + min(box["height"], header) / 2)
 
 
 def dialog(page):
