@@ -91,10 +91,10 @@ def panel(page):
 
 
 def click_edge_from(page, start):
-    """Clicks the canvas just right of a row or a header, where its edge leaves."""
+    """Clicks the canvas where an edge leaves a row or a header, just beyond the handle that adds one."""
     box = start.bounding_box()
     header = box["width"] * 54 / 240  # at any zoom; a card with badges is taller
-    page.mouse.click(box["x"] + box["width"] + 10, box["y"] + min(box["height"], header) / 2)
+    page.mouse.click(box["x"] + box["width"] + 15, box["y"] + min(box["height"], header) / 2)
 
 
 def dialog(page):
