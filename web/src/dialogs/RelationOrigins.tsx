@@ -8,6 +8,7 @@ import { useMayEdit } from "../curation/useMayEdit";
 import { RelationTag } from "../panel/RelationTag";
 import { Sql } from "../panel/Statements";
 import { useAsOf } from "../ui/address";
+import { Ending } from "../ui/Ending";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/states";
 import { Tag } from "../ui/Tag";
@@ -15,10 +16,10 @@ import { counted, endName, fileAndLine, METHODS, moment } from "../ui/words";
 
 function EndName({ end }: { end: End }) {
   return (
-    <span className="clip" title={`${end.connection}:${endName(end)}`}>
+    <Ending title={`${end.connection}:${endName(end)}`}>
       {end.column ? <span className="muted">{end.object}.</span> : end.object}
       {end.column}
-    </span>
+    </Ending>
   );
 }
 
@@ -83,7 +84,7 @@ function Reference({
         {reference.stale && <Tag tint="doubt">stale</Tag>}
         <Tag tint="muted">{METHODS[reference.method]}</Tag>
         <span className="muted">
-          Added {moment(reference.created_at)} · Last read {moment(reference.last_seen)}
+          Added {moment(reference.created_at)} · {reference.method === "query_log" ? "Last ran" : "Last read"} {moment(reference.last_seen)}
         </span>
         {edits && (
           <DeleteReference

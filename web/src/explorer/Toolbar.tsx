@@ -13,9 +13,10 @@ import { type ReactNode, useState } from "react";
 import { LineageKind } from "../business/LineageKind";
 import { Dialog } from "../dialogs/Dialog";
 import { onCard } from "../graph/camera";
-import type { LoadedGraph, Side, VisibleGraph } from "../graph/model";
+import type { LoadedGraph } from "../graph/model";
 import { IconButton } from "../ui/IconButton";
 import { counted } from "../ui/words";
+import { countsOf } from "./counts";
 import { DownloadMenu } from "./DownloadMenu";
 import { FilterMenu } from "./FilterMenu";
 import { ToolButton } from "./ToolButton";
@@ -90,16 +91,6 @@ export function Toolbar({ graph, staging, trail, viewport, controls, tools }: Pr
       />
     </div>
   );
-}
-
-function countsOf({ root, objects }: VisibleGraph): string {
-  if (root === null) return counted(objects.size, "node");
-  const counts: Record<Side, number> = { root: 0, upstream: 0, downstream: 0, beside: 0 };
-  for (const { side } of objects.values()) counts[side]++;
-  const [upstream, downstream] = [counts.upstream, counts.downstream].map((count) =>
-    count.toLocaleString("en"),
-  );
-  return `${upstream} upstream · ${downstream} downstream${counts.beside ? ` · ${counts.beside} by key or join` : ""}`;
 }
 
 function OpenAll({ staging }: { staging: Staging }) {

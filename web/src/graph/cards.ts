@@ -1,10 +1,13 @@
 /** What each card holds, and so how tall it is. */
 import type { Column } from "../api/types";
+import { groupBy } from "./collections";
 import { BADGES_HEIGHT, FIND_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, ROWS_PADDING, TILE_HEIGHT } from "./metrics";
 import { type GraphNode, type Id, isDoubtful } from "./model";
 
 const FIND_BEYOND = 10;
 const FIRST_ROWS = 30;
+/** About how much of a name a card's header is sure to show. */
+const SURE_LETTERS = 18;
 
 export interface Disclosure {
   expanded: ReadonlySet<Id>;
@@ -49,6 +52,13 @@ export function cardContent(object: GraphNode, disclosure: Disclosure): CardCont
   const lines = rows.length + (omitted ? 1 : 0);
   const height = top + (lines ? lines * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
   return { expanded, hasBadges, hasFind, rows, omitted, rowsTop: top + ROWS_PADDING, height };
+}
+
+/** The names that a card might cut short before they differ from another. */
+export function startingAlike(names: string[]): Set<string> {
+  const long = new Set(names.filter((name) => name.length >= SURE_LETTERS));
+  const groups = [...groupBy(long, (name) => name.slice(0, SURE_LETTERS)).values()];
+  return new Set(groups.filter((group) => group.length > 1).flat());
 }
 
 const traced = ({ columns }: GraphNode, { revealed }: Disclosure) =>

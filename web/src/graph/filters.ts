@@ -86,6 +86,7 @@ export function applyFilters(graph: LoadedGraph, filters: Filters): VisibleGraph
   return {
     root,
     directions,
+    reached: { upstream, downstream },
     objects: new Map([...ids].map((id) => [id, describe(id)])),
     links: links.filter(({ relation }) => ids.has(relation.source_object_id)),
   };

@@ -54,6 +54,8 @@ export interface VisibleGraph {
   links: Link[];
   /** The ways in which flows are followed from the root. */
   directions: Direction[];
+  /** What those flows reach each way, and the root. A node on a cycle is in both. */
+  reached: Record<Direction, ReadonlySet<Id>>;
 }
 
 export function loadGraph(data: Neighbourhood): LoadedGraph {

@@ -155,7 +155,7 @@ function paintCard(context: CanvasRenderingContext2D, card: Card, frame: Frame):
   const lines = card.twin === null ? inTwoLines(context, object.name, room) : [object.name];
   lines.forEach((line, index) => {
     const middle = y + head / 2 + 1 + (index - (lines.length - 1) / 2) * (FAR_FONT - 2);
-    context.fillText(shortened(context, line, room), x + 26, middle);
+    context.fillText(shortened(context, line, room, card.keepsEnd), x + 26, middle);
   });
   context.fillStyle = palette[tintOf(object.kind)];
   context.beginPath();
@@ -177,12 +177,18 @@ function inTwoLines(context: CanvasRenderingContext2D, text: string, room: numbe
 }
 
 /** Cut to fit, in the context's present font. */
-export function shortened(context: CanvasRenderingContext2D, text: string, room: number): string {
+export function shortened(
+  context: CanvasRenderingContext2D,
+  text: string,
+  room: number,
+  keepEnd = false,
+): string {
   const { width } = context.measureText(text);
   if (width <= room) return text;
   const letters = [...text];
   let kept = Math.floor((letters.length * room) / width);
-  const cut = () => `${letters.slice(0, kept).join("")}…`;
+  const cut = () =>
+    keepEnd ? `…${letters.slice(letters.length - kept).join("")}` : `${letters.slice(0, kept).join("")}…`;
   while (kept > 0 && context.measureText(cut()).width > room) kept--;
   return cut();
 }

@@ -10,6 +10,16 @@ const drawn = (graph, edges) => edges.map((e) => `${graph.name(e.source)} ${e.li
 const pair = sample("b", ["a.x > b.x", "a.y > b.y", "a.z ~ b"]);
 const SCREEN = { width: 1000, height: 800 };
 
+test("cards whose names differ only past the cut keep their ends", () => {
+  const [status, solved] = ["int_helpdesk__ticket_status", "int_helpdesk__ticket_solved"];
+  const graph = sample("mart_helpdesk__ticket_metrics", [
+    `${status} > mart_helpdesk__ticket_metrics`,
+    `${solved} > ${status}`,
+  ]);
+  const keeping = [...graph.scene().cards.values()].filter((card) => card.keepsEnd);
+  expect(keeping.map((card) => card.object.name).sort()).toEqual([solved, status]);
+});
+
 describe("edges", () => {
   test("attach to a row where it shows, and otherwise merge on the header", () => {
     expect(drawn(pair, pair.scene().edges)).toEqual(["a solid b"]);

@@ -1,6 +1,6 @@
 /** The last stage: cards and edges with their places. Whatever draws the graph draws this. */
 import type { GraphRelation } from "../api/types";
-import { type CardContent, cardContent, type Disclosure, TILE } from "./cards";
+import { type CardContent, cardContent, type Disclosure, startingAlike, TILE } from "./cards";
 import { required } from "./collections";
 import { boundsOf, bracket, type Curve, curvesThrough } from "./geometry";
 import { place } from "./layout/placing";
@@ -22,6 +22,8 @@ export interface Card extends Box, CardContent, VisibleObject {
   twin: Key | null;
   /** Whether two of its own columns are related. */
   hasInternal: boolean;
+  /** Whether its name starts as another does, so that cutting off its end would leave them alike. */
+  keepsEnd: boolean;
 }
 
 export interface Edge {
@@ -65,6 +67,7 @@ export function buildScene(
   const layout = place(arrangement, (key) => required(contents, key).height);
   const withInternal = new Set(wires.filter(({ link }) => isInternal(link.relation)).map(({ from }) => from));
 
+  const alike = startingAlike([...graph.objects.values()].map(({ object }) => object.name));
   const cards = new Map<Key, Card>();
   const ports = new Map<Key, Ports>();
   stands.forEach(({ node, side, twin }, key) => {
@@ -89,6 +92,7 @@ export function buildScene(
       side,
       twin,
       hasInternal: withInternal.has(key),
+      keepsEnd: alike.has(object.name),
     };
     cards.set(key, card);
     ports.set(key, portsOf(card));

@@ -11,6 +11,7 @@ import type { Trail } from "../explorer/useTrail";
 import { useView, useViewActions } from "../explorer/useView";
 import { EVERY_LEVEL, FIRST_IMPACT_DEPTH } from "../explorer/view";
 import { groupBy } from "../graph/collections";
+import { Ending } from "../ui/Ending";
 import { KindIcon } from "../ui/icons";
 import { Loaded } from "../ui/states";
 import { Tag, type Tint } from "../ui/Tag";
@@ -126,7 +127,9 @@ function AffectedRow({ object, start, trail }: { object: Affected; start: number
       <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <ChevronRight size={14} className="muted disclosure" aria-hidden />
         <KindIcon kind={object.kind} size={20} />
-        <span className="clip list-name">{object.name}</span>
+        <Ending className="list-name" title={object.name}>
+          {object.name}
+        </Ending>
         <ReasonTag reason={object.reason} />
       </button>
       {open && (

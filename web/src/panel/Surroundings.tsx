@@ -1,7 +1,9 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AssetDetails, Neighbour } from "../api/types";
+import { Ending } from "../ui/Ending";
 import { KindIcon } from "../ui/icons";
+import { endName } from "../ui/words";
 import { Doubts } from "./Doubts";
 import { RelationTag } from "./RelationTag";
 import { Verdict } from "./Verdict";
@@ -22,10 +24,10 @@ export function Surroundings({ details, row }: Props) {
         neighbour,
         <>
           <KindIcon kind={kind} size={20} />
-          <span className="clip list-name">
+          <Ending className="list-name" title={endName(neighbour.asset)}>
             {column ? <span className="muted">{object}.</span> : object}
             {column}
-          </span>
+          </Ending>
           <RelationTag {...neighbour} />
           <ChevronRight size={14} className="muted" aria-hidden />
         </>,

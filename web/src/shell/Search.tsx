@@ -9,6 +9,7 @@ import { queryClient } from "../api/client";
 import { searchQuery } from "../api/queries";
 import type { SearchHit } from "../api/types";
 import { lineageOf } from "../explorer/view";
+import { Ending } from "../ui/Ending";
 import { KindIcon } from "../ui/icons";
 import { spaced } from "../ui/words";
 
@@ -70,7 +71,9 @@ export function Search() {
                 {hit.name}
               </Text>
               <Text size="xs" c="dimmed" truncate>
-                {hit.connection} › {hit.object}
+                <Ending>
+                  {hit.connection} › {hit.object}
+                </Ending>
               </Text>
             </div>
             <Text size="xs" c="dimmed">

@@ -4,6 +4,7 @@ import { Link } from "@tanstack/react-router";
 import type { components } from "../api/schema";
 import { lineageOf } from "../explorer/view";
 import { Section } from "../shell/Screen";
+import { Ending } from "../ui/Ending";
 import { Loaded } from "../ui/states";
 import { Tag } from "../ui/Tag";
 import { counted } from "../ui/words";
@@ -79,12 +80,14 @@ function Gaps({ coverage: { gaps, objects } }: { coverage: Coverage }) {
           ? `The largest gaps, of ${counted(objects.unresolved, "object")}`
           : "Gaps"}
       </h3>
-      {gaps.length === 0 && <Text size="sm">None: it is known what feeds every object.</Text>}
+      {gaps.length === 0 && (
+        <Text size="sm">No object is left unresolved. A problem below may still hide lineage.</Text>
+      )}
       <ul className="source-rows">
         {gaps.map((gap) => (
           <li key={`${gap.object_id} ${gap.reason}`} title={gap.message}>
             <Link className="text-link clip" style={{ flex: 1 }} {...lineageOf(gap.object_id)}>
-              {gap.object}
+              <Ending>{gap.object}</Ending>
             </Link>
             {gap.columns > 0 && <span className="muted">{counted(gap.columns, "column")}</span>}
             <Tag tint="doubt">{gap.reason}</Tag>

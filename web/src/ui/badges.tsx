@@ -49,13 +49,14 @@ export function QualityBar({
 }: About & { quality: Quality; caption?: boolean }) {
   const open = useOpenDialog();
   const checks = PARTS.reduce((sum, part) => sum + quality[part], 0);
-  const tally = checks ? `${quality.passed}/${checks}` : "profiled";
+  const ran = checks > quality.not_run;
+  const tally = ran ? `${quality.passed}/${checks}` : checks ? "not run" : "profiled";
   return (
     <button
       type="button"
       className="quality-bar"
       data-brief={!caption || undefined}
-      aria-label={`Data quality of ${name}: ${checks ? `${tally}, ` : ""}${qualityInWords(quality)}`}
+      aria-label={`Data quality of ${name}: ${ran ? `${tally}, ` : ""}${qualityInWords(quality)}`}
       title={`Data quality: ${qualityInWords(quality)}`}
       onClick={() => open("quality", id)}
     >

@@ -22,6 +22,9 @@ export const moment = (iso: string): string =>
 export const endName = ({ object, column }: { object: string; column: string | null }): string =>
   column ? `${object}.${column}` : object;
 
+/** Of a dotted name, in which a part that holds a dot is quoted. */
+export const lastPart = (dotted: string): string => dotted.match(/(?:"[^"]*")+|[^.]+/g)?.at(-1) ?? dotted;
+
 export const fileAndLine = (file: string | null, line: number | null): string =>
   [file, line].filter((part) => part !== null).join(":");
 

@@ -3,6 +3,7 @@ import { memo } from "react";
 import { LayerTag } from "../../business/LayerTag";
 import { BADGES_HEIGHT, FIND_HEIGHT } from "../../graph/metrics";
 import { DbtBadge, QualityBar } from "../../ui/badges";
+import { Ending } from "../../ui/Ending";
 import { KindIcon } from "../../ui/icons";
 import { tinted } from "../../ui/Tag";
 import { counted } from "../../ui/words";
@@ -38,7 +39,11 @@ export const CardView = memo(function CardView(props: CardProps) {
         {...placed}
       >
         <KindIcon kind={object.kind} size={20} />
-        <span className="clip list-name">{name}</span>
+        {object.is || card.keepsEnd ? (
+          <Ending className="list-name">{name}</Ending>
+        ) : (
+          <span className="clip list-name">{name}</span>
+        )}
         <LocateFixed size={13} aria-hidden />
       </button>
     );

@@ -1,10 +1,12 @@
 import { Link } from "@tanstack/react-router";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { HEADER_HEIGHT } from "../../graph/metrics";
+import { Ending } from "../../ui/Ending";
 import { ColumnIcon, KindIcon } from "../../ui/icons";
 import { counted, placeOf, shortPlaceOf } from "../../ui/words";
 import type { CardProps } from "./actions";
 import { AllColumnsButton, MenuButton, QueriesButton } from "./buttons";
+import { TypeName } from "./TypeName";
 
 export function Header({ card, actions }: Pick<CardProps, "card" | "actions">) {
   const { object } = card;
@@ -35,9 +37,9 @@ export function Header({ card, actions }: Pick<CardProps, "card" | "actions">) {
           title={`Open the lineage of ${name}`}
           draggable={false}
         >
-          {name}
+          {card.keepsEnd ? <Ending>{name}</Ending> : name}
         </Link>
-        {is && <span className="card-type clip">{is.column.data_type?.toLowerCase()}</span>}
+        {is && <TypeName type={is.column.data_type} />}
         {columns.length > 0 && (
           <button
             type="button"
@@ -60,7 +62,7 @@ export function Header({ card, actions }: Pick<CardProps, "card" | "actions">) {
             title={`Open the lineage of ${placeOf(is.owner)} › ${is.owner.name}`}
             draggable={false}
           >
-            {[is.owner.schema, is.owner.name].filter(Boolean).join(".")}
+            <Ending>{[is.owner.schema, is.owner.name].filter(Boolean).join(".")}</Ending>
           </Link>
         ) : (
           <span className="card-place clip" title={placeOf(object)}>

@@ -3,6 +3,7 @@ import { DbtBadge, QualityBar } from "../../ui/badges";
 import { TypeGlyph } from "../../ui/icons";
 import type { CardProps } from "./actions";
 import { MenuButton, QueriesButton } from "./buttons";
+import { TypeName } from "./TypeName";
 
 export function Rows({ card, highlight, selected, actions, onColumn }: CardProps) {
   const owner = card.object.id;
@@ -32,7 +33,7 @@ export function Rows({ card, highlight, selected, actions, onColumn }: CardProps
           <TypeGlyph type={data_type} />
           <span className="clip">{name}</span>
           <span className="row-tail">
-            <span className="card-type clip">{data_type?.toLowerCase()}</span>
+            <TypeName type={data_type} />
             <span className="card-buttons">
               <QueriesButton id={id} name={name} actions={actions} />
               <MenuButton id={id} name={name} actions={actions} />

@@ -98,7 +98,13 @@ class Artist {
       dashes: card.twin === null ? [] : [5, 4],
     });
     if (card.twin !== null)
-      return void this.write(object.name, { x: x + 12, y: y + 20 }, width - 24, { fill: palette.muted });
+      return void this.write(
+        object.name,
+        { x: x + 12, y: y + 20 },
+        width - 24,
+        { fill: palette.muted },
+        card.keepsEnd,
+      );
 
     const tint = palette[tintOf(object.kind)];
     pen.box({ x: x + 10, y: y + 13, width: 28, height: 28 }, 7, { fill: tint, opacity: 0.14 });
@@ -112,11 +118,17 @@ class Artist {
     const place = object.is
       ? [object.schema, object.is.owner.name]
       : [object.connection, object.database, object.schema];
-    this.write(object.name, { x: x + 46, y: y + 23 }, width - 58, { size: 13, weight: 600 });
-    this.write(place.filter(Boolean).join(" › "), { x: x + 46, y: y + 40 }, width - 58, {
-      size: 11,
-      fill: palette.muted,
-    });
+    this.write(object.name, { x: x + 46, y: y + 23 }, width - 58, { size: 13, weight: 600 }, card.keepsEnd);
+    this.write(
+      place.filter(Boolean).join(" › "),
+      { x: x + 46, y: y + 40 },
+      width - 58,
+      {
+        size: 11,
+        fill: palette.muted,
+      },
+      true,
+    );
     this.remarks(card);
     this.rows(card);
   }
@@ -178,7 +190,7 @@ class Artist {
       });
   }
 
-  private write(text: string, at: Point, room: number, changes: Partial<Lettering>): void {
+  private write(text: string, at: Point, room: number, changes: Partial<Lettering>, keepEnd = false): void {
     if (!text || !this.ruler) return;
     const lettering: Lettering = {
       size: 12,
@@ -188,6 +200,6 @@ class Artist {
       ...changes,
     };
     this.ruler.font = `${lettering.weight} ${lettering.size}px ${this.palette.font}`;
-    this.pen.text(shortened(this.ruler, text, room), at, lettering, text);
+    this.pen.text(shortened(this.ruler, text, room, keepEnd), at, lettering, text);
   }
 }

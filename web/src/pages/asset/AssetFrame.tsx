@@ -11,6 +11,7 @@ import { lineageOf } from "../../explorer/view";
 import { AsOfNotice } from "../../ui/AsOfNotice";
 import { useAsOf } from "../../ui/address";
 import { DbtBadge, QualityBar } from "../../ui/badges";
+import { Ending } from "../../ui/Ending";
 import { ColumnIcon, KindIcon } from "../../ui/icons";
 import { Failure } from "../../ui/states";
 import { Tag } from "../../ui/Tag";
@@ -95,19 +96,21 @@ function Title({ asset }: { asset: AssetDetails }) {
       <h1 className="clip" title={asset.name}>
         {asset.name}
       </h1>
-      <nav className="clip muted" aria-label="Breadcrumb">
-        <Link to="/catalog" search={{ connection }}>
-          {connection}
-        </Link>
-        {database && ` › ${database}`}
-        {schema && " › "}
-        {schema && (
-          <Link to="/catalog" search={{ connection, schema }}>
-            {schema}
+      <nav className="muted" aria-label="Breadcrumb">
+        <Ending>
+          <Link to="/catalog" search={{ connection }}>
+            {connection}
           </Link>
-        )}
-        {asset.column && " › "}
-        {asset.column && <Link {...pageOf(asset.object_id, { tab: "columns" })}>{asset.object_name}</Link>}
+          {database && ` › ${database}`}
+          {schema && " › "}
+          {schema && (
+            <Link to="/catalog" search={{ connection, schema }}>
+              {schema}
+            </Link>
+          )}
+          {asset.column && " › "}
+          {asset.column && <Link {...pageOf(asset.object_id, { tab: "columns" })}>{asset.object_name}</Link>}
+        </Ending>
       </nav>
     </div>
   );

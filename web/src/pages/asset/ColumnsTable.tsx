@@ -12,7 +12,7 @@ import { QualityBar } from "../../ui/badges";
 import { FindBox } from "../../ui/FindBox";
 import { Paging } from "../../ui/Paging";
 import { Loaded, Message } from "../../ui/states";
-import { counted, endName, spaced } from "../../ui/words";
+import { counted, endName, lastPart, spaced } from "../../ui/words";
 import { AssetName } from "./AssetName";
 
 const PAGE = 100;
@@ -151,18 +151,20 @@ function RelationLink({ relation, doomed }: { relation: ColumnRelation; doomed: 
   return (
     <button
       type="button"
-      className="chip"
+      className="chip ending"
       data-doomed={doomed || undefined}
       data-indirect={(effect === "indirect" && type !== "related") || undefined}
       title={`${endName(other)} (${spaced(type === "derived_from" ? (subtype ?? effect) : type)}): show its origin queries`}
       onClick={() => patch({ relation: id })}
     >
-      {type === "foreign_key" && (
-        <KeyRound size={10} color="var(--rose)" role="img" aria-label="foreign key" />
-      )}
-      {!other.column && subtype && <i className="muted">{spaced(subtype)} </i>}
-      {other.column && <span className="muted">{other.object.split(".").at(-1)}.</span>}
-      {other.name}
+      <bdi dir="ltr">
+        {type === "foreign_key" && (
+          <KeyRound size={10} color="var(--rose)" role="img" aria-label="foreign key" />
+        )}
+        {!other.column && subtype && <i className="muted">{spaced(subtype)} </i>}
+        {other.column && <span className="muted">{lastPart(other.object)}.</span>}
+        {other.name}
+      </bdi>
     </button>
   );
 }

@@ -10,13 +10,14 @@ import { lineageOf } from "../../explorer/view";
 import { countColumnRelations, type Direction, MANY_COLUMN_RELATIONS } from "../../graph/model";
 import { Doubts } from "../../panel/Doubts";
 import { usePatchSearch } from "../../ui/address";
+import { Ending } from "../../ui/Ending";
 import { FindBox } from "../../ui/FindBox";
 import { Notice } from "../../ui/Notice";
 import { Paging } from "../../ui/Paging";
 import { SortHeader } from "../../ui/SortHeader";
 import { Loaded, Message } from "../../ui/states";
 import { Tag } from "../../ui/Tag";
-import { counted, endName } from "../../ui/words";
+import { counted, endName, lastPart } from "../../ui/words";
 import { type AssetPageState, pageOf } from "./links";
 
 const PAGE = 50;
@@ -84,7 +85,7 @@ export function DependenciesTab({ asset }: { asset: AssetDetails }) {
                       <SortHeader by="name" width="17%" {...sortable}>
                         Column
                       </SortHeader>
-                      <SortHeader by="object" width="17%" {...sortable}>
+                      <SortHeader by="object" width="21%" {...sortable}>
                         Object
                       </SortHeader>
                       <SortHeader by="direction" width={130} {...sortable}>
@@ -122,8 +123,8 @@ function DependencyRow({ of, asset, direction, level, effect, path }: Dependency
           {asset.name}
         </Link>
       </td>
-      <td className="clip" title={`${asset.connection}:${asset.object}`}>
-        {asset.object}
+      <td title={`${asset.connection}:${asset.object}`}>
+        <Ending>{asset.object}</Ending>
       </td>
       <td>
         <Tag tint={direction === "upstream" ? "teal" : "violet"}>
@@ -136,10 +137,10 @@ function DependencyRow({ of, asset, direction, level, effect, path }: Dependency
           {path.map((step, index) => (
             <Fragment key={step.id}>
               {index > 0 && <ChevronRight size={12} className="muted" role="img" aria-label="to" />}
-              <span className="clip" title={endName(step)}>
-                {step.column && <span className="muted">{step.object.split(".").at(-1)}.</span>}
+              <Ending title={endName(step)}>
+                {step.column && <span className="muted">{lastPart(step.object)}.</span>}
                 {step.name}
-              </span>
+              </Ending>
             </Fragment>
           ))}
           {effect === "indirect" && (

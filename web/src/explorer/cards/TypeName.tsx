@@ -1,0 +1,7 @@
+export function TypeName({ type }: { type: string | null }) {
+  return (
+    <span className="card-type clip">
+      <span>{type?.toLowerCase()}</span>
+    </span>
+  );
+}
