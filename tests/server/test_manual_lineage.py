@@ -190,3 +190,9 @@ def test_drawing_over_an_automatic_edge_backs_it_twice(graph):
 
     graph.scan("CREATE TABLE orders (amount int); CREATE TABLE revenue (total int);")
     assert graph.edges()[edge]["origins"] == ["manual"]
+
+
+def test_a_refusal_is_a_sentence_that_keeps_the_case_of_a_leading_name(graph):
+    orders = graph.id_of("orders")
+    assert graph.api.delete(f"/lineage/nodes/{orders}").json()["detail"].startswith("default:public.orders ")
+    assert graph.post_edge(orders, orders).json()["detail"].startswith("A node ")

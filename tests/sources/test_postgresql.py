@@ -168,3 +168,11 @@ def test_a_failure_is_one_line_without_the_password_and_changes_nothing(
             assert cause in error
             assert (out, error.count("\n"), "s3cr" in error, "rd#" in error) == ("", 1, False, False)
     assert stored_text(sqlite_store) == before
+
+
+def test_history_names_the_database_without_its_password(sqlite_store, database, postgres):
+    database.run("CREATE TABLE t (x int)")
+    headwater.scan(sqlite_store, database.url)
+    with sqlite_store.read() as snapshot:
+        (revision,) = snapshot.history()
+    assert revision.summary == f"scan postgresql://reader@127.0.0.1:{postgres.port}/{database.name}"

@@ -24,6 +24,7 @@ from headwater.sources import (
     query_logs,
     sql_files,
 )
+from headwater.sources.addresses import public_url, scheme_of
 from headwater.sources.patterns import Patterns
 from headwater.sql import dialect_name
 from headwater.store import Revision, Snapshot, Store, StoredProblem
@@ -185,8 +186,12 @@ def store_harvest(
         return _summarise(snapshot, connection, harvest, revision)
 
 
+def _named(target: str) -> str:
+    return public_url(target) if scheme_of(target) else shown(target)
+
+
 def _describe(targets: Sequence[str], connection: str) -> str:
-    named = ", ".join(map(shown, targets[:_TARGETS_NAMED]))
+    named = ", ".join(map(_named, targets[:_TARGETS_NAMED]))
     more = f" and {len(targets) - _TARGETS_NAMED} more" if len(targets) > _TARGETS_NAMED else ""
     return f"scan {named}{more}" + ("" if connection == DEFAULT_CONNECTION else f" into {connection}")
 

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -40,6 +41,11 @@ def refusal(
     return JSONResponse(body.model_dump() | extensions, status, headers, media_type=MEDIA_TYPE)
 
 
+def _sentence(error: HeadwaterError) -> str:
+    """Capitalised, unless it starts with a name such as `shop:raw.orders`, whose case matters."""
+    return re.sub(r"^[a-z](?=[a-z']*[,:]?(?: |$))", lambda letter: letter[0].upper(), str(error))
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> JSONResponse:
@@ -54,14 +60,12 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(HeadwaterError)
     async def broken_rule(_: Request, error: HeadwaterError) -> JSONResponse:
         statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        message = str(error)
-        return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), message[:1].upper() + message[1:])
+        return refusal(next(statuses, HTTPStatus.UNPROCESSABLE_ENTITY), _sentence(error))
 
     @app.exception_handler(SheetRefusedError)
     async def bad_rows(_: Request, error: SheetRefusedError) -> JSONResponse:
         faults = [{"sheet": place.sheet, "row": place.row, "cause": cause} for place, cause in error.faults]
-        message = str(error)
-        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, message[:1].upper() + message[1:], faults=faults)
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, _sentence(error), faults=faults)
 
     @app.exception_handler(UnicodeEncodeError)
     async def not_text(_: Request, __: UnicodeEncodeError) -> JSONResponse:
