@@ -70,3 +70,10 @@ def test_an_incomplete_object_leads_to_its_problem(page, ids):
     page.goto(f"/lineage/{ids['core.apply_adjustment_rules']}")
     button(card(page, "apply_adjustment_rules"), "Incomplete").click()
     expect(panel(page).locator(".verdict")).to_contain_text("manual_adjustments.sql:22")
+
+
+def test_a_logged_query_says_when_it_last_ran(lab):
+    page = lab("/lineage/{shop.analytics_marts.orders}")
+    button(page, "Origin queries of orders").click()
+    dialog(page).get_by_role("button", name="stg_orders.order_id").first.click()
+    expect(dialog(page).locator("figcaption", has_text="Query log").first).to_contain_text("Last ran")

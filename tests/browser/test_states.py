@@ -114,3 +114,10 @@ def test_names_and_sql_stay_text(own_page, store, tmp_path):
     expect(card(own_page, name)).to_contain_text("<b>bold</b>")
     expect(panel(own_page).get_by_label("SQL", exact=True).last).to_contain_text(name)
     expect(own_page.locator("main img, main b")).to_have_count(0)
+
+
+def test_a_search_of_columns_that_finds_none_says_so(lab):
+    for tab in ("columns", "dependencies"):
+        page = lab(f"/catalog/{{mart.revenue}}?tab={tab}")
+        page.get_by_label("Find column").fill("no such name")
+        expect(page.get_by_text("No column matches")).to_be_visible()

@@ -84,7 +84,8 @@ function Reference({
         {reference.stale && <Tag tint="doubt">stale</Tag>}
         <Tag tint="muted">{METHODS[reference.method]}</Tag>
         <span className="muted">
-          Added {moment(reference.created_at)} · {reference.method === "query_log" ? "Last ran" : "Last read"} {moment(reference.last_seen)}
+          Added {moment(reference.created_at)} · {reference.method === "query_log" ? "Last ran" : "Last read"}{" "}
+          {moment(reference.last_seen)}
         </span>
         {edits && (
           <DeleteReference

@@ -66,6 +66,11 @@ export function ColumnsTable({ asset }: { asset: AssetDetails }) {
                 </tbody>
               </table>
             </div>
+            {total === 0 && (
+              <Message icon={Columns3} title="No column matches">
+                Try another part of its name.
+              </Message>
+            )}
             <Paging page={page} size={PAGE} total={total} onChange={(next) => setState({ q, page: next })} />
             {relating && <AddRelationDialog asset={relating} onClose={() => add(undefined)} />}
             {doomed && <DeleteRelation relation={doomed} onClose={() => remove(undefined)} />}

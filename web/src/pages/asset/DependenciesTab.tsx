@@ -1,7 +1,7 @@
 import { SegmentedControl } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
-import { ArrowLeft, ArrowRight, ChevronRight, Unlink, Workflow } from "lucide-react";
+import { ArrowLeft, ArrowRight, ChevronRight, SearchX, Unlink, Workflow } from "lucide-react";
 import { Fragment } from "react";
 import { dependenciesQuery, neighbourhoodQuery } from "../../api/assets";
 import type { AssetDetails, Dependency } from "../../api/types";
@@ -105,6 +105,12 @@ export function DependenciesTab({ asset }: { asset: AssetDetails }) {
                   </tbody>
                 </table>
               </div>
+              {total === 0 && (
+                <Message icon={SearchX} title="No column matches">
+                  A column that only decides the rows of an object on the way is not listed. Its own Impact
+                  analysis shows what it reaches.
+                </Message>
+              )}
               <Paging page={page} size={PAGE} total={total} onChange={(next) => patch({ page: next })} />
             </>
           )}
