@@ -147,3 +147,35 @@ def test_a_call_tree_that_explodes_is_a_problem_and_the_near_calls_still_count()
     assert {("t.a", "v.x"), ("u.d", "v.y")} <= {
         (name(r["source"]), name(r["target"])) for r in found["relations"]
     }
+
+
+PLPGSQL = "CREATE PROCEDURE p() LANGUAGE plpgsql AS $$ DECLARE r record; BEGIN {}; END $$"
+FILL = "INSERT INTO u (d) VALUES (1)"
+STOP = "EXISTS (SELECT 1 FROM t WHERE b = 1)"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "body", "decides"),
+    [
+        ("postgres", f"IF {STOP} THEN RETURN; END IF; {FILL}", True),
+        ("postgres", f"{FILL}; IF {STOP} THEN RETURN; END IF", False),
+        ("postgres", f"FOR r IN SELECT * FROM t LOOP CONTINUE WHEN r.b < 0; {FILL}; END LOOP", True),
+        ("postgres", f"FOR r IN SELECT * FROM t LOOP EXIT WHEN r.b < 0; END LOOP; {FILL}", False),
+        ("postgres", f"LOOP IF {STOP} THEN RETURN; END IF; EXIT; END LOOP; {FILL}", True),
+        ("oracle", f"BEGIN LOOP IF {STOP} THEN CONTINUE; END IF; {FILL}; END LOOP; END;", True),
+        ("mysql", f"CREATE PROCEDURE p() l: BEGIN IF {STOP} THEN LEAVE l; END IF; {FILL}; END", True),
+        ("tsql", f"GO\nCREATE PROC p AS IF {STOP} RETURN; {FILL}", True),
+        ("tsql", f"GO\nCREATE PROC p AS IF {STOP} RETURN\nGO\nEXEC p; {FILL}", False),
+        ("tsql", f"WHILE 1 = 1 BEGIN IF {STOP} BREAK; {FILL} END", True),
+    ],
+)
+def test_an_early_exit_decides_the_writes_that_it_passes_over(dialect, body, decides):
+    sql = TABLES + (PLPGSQL.format(body) if dialect == "postgres" else body)
+    assert problems(sql, dialect) == []
+    found = {(a.lower(), b.lower()): one["subtype"] for (a, b), one in relations(sql, dialect).items()}
+    assert (found.get(("t.b", "u")) == "filter") is decides
+
+
+def test_a_partition_flows_into_its_parent():
+    found = relations(f"{TABLES}CREATE TABLE u1 PARTITION OF u DEFAULT", type="copied_from")
+    assert set(found) == {("u1.id", "u.id"), ("u1.d", "u.d")}

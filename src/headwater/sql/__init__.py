@@ -7,7 +7,7 @@ from headwater.sql.project import analyse_scripts
 from headwater.sql.script import Script, Surroundings
 
 # Raised whenever the same SQL can give other findings, so that stored scripts are analysed again.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 
 __all__ = [
     "ENGINE_VERSION",

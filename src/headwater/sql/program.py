@@ -131,9 +131,16 @@ class Fetch(Step):
 
 @dataclass(slots=True)
 class Evaluate(Step):
-    """An expression or query that is run for its effect alone: PERFORM, EXIT WHEN, ASSERT."""
+    """An expression or query that is run for its effect alone: PERFORM, ASSERT, what RAISE prints."""
 
     value: exp.Expr
+
+
+@dataclass(slots=True)
+class Jump(Step):
+    """EXIT, CONTINUE, BREAK, LEAVE or ITERATE, which pass over the rest of a loop's body."""
+
+    condition: exp.Expr | None = None
 
 
 @dataclass(slots=True)

@@ -65,6 +65,10 @@ class Session:
         self.package: ObjectName | None = None
         self.activation: Activation | None = None
         self.guards: list[Value] = []  # the conditions and loops around the current step
+        # The conditions under which an earlier RETURN, or a jump in a loop, passes over the current step.
+        # Each entry includes those before it.
+        self.returns: list[Value] = []
+        self.jumps: list[Value] = []
         self.results_of_file = 0
         self.passing: Passing | None = None  # for a log
         briefing = script.briefing
@@ -86,6 +90,7 @@ class Session:
         for lookahead.position, step in enumerate(steps):
             self._called_statements = self._far_statements = 0
             interpreter.run(step, self)
+            self.jumps.clear()
             self.recorder.flush()
         self._mention_unused()
         self._run_deferred()
@@ -189,9 +194,11 @@ class Session:
         self.frame, self.activation, activation.guards = activation.frame, activation, len(self.guards)
         self._calling.append(definition)
         self._call_depth += definition is not None
+        returns, jumps = len(self.returns), len(self.jumps)
         try:
             yield True
         finally:
+            del self.returns[returns:], self.jumps[jumps:]
             self._calling.pop()
             self._call_depth -= definition is not None
             self._setting, self.frame, self.activation, self.namespace.defaults = saved
@@ -212,12 +219,12 @@ class Session:
     @contextmanager
     def unobserved(self) -> Iterator[None]:
         """Run a step out of turn, as if at the top of the script."""
-        saved = self._setting, self._named, self.guards
-        self._setting, self._named, self.guards = Setting(), {}, []
+        saved = self._setting, self._named, self.guards, self.returns, self.jumps
+        self._setting, self._named, self.guards, self.returns, self.jumps = Setting(), {}, [], [], []
         try:
             yield
         finally:
-            self._setting, self._named, self.guards = saved
+            self._setting, self._named, self.guards, self.returns, self.jumps = saved
 
     def has_declared_type(self, name: str) -> bool:
         return any(name in frame.typed for frame in self.frame.chain())

@@ -176,5 +176,7 @@ class Given(Table):
 
 
 def _guards(cx: Context) -> list[Edge]:
-    """The conditions and loops around a statement decide which rows it writes."""
-    return [(guard, FILTER, None, None) for guard in cx.session.guards]
+    """The conditions and loops around a statement, and the exits before it, decide which rows it writes."""
+    session = cx.session
+    exits = (*session.returns[-1:], *session.jumps[-1:])
+    return [(guard, FILTER, None, None) for guard in (*session.guards, *exits)]

@@ -1,17 +1,19 @@
 """Statements that hold no other statements: which kind each is, and who reads it."""
 
+from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from headwater.sql.frontend import alters, calls, dml, loads, plain_tables, settings, tables
 from headwater.sql.frontend.inert import is_inert
-from headwater.sql.frontend.outline import Found, Outline
+from headwater.sql.frontend.outline import Found, Outline, split
 from headwater.sql.frontend.piece import Piece
 from headwater.sql.frontend.refusal import Refusal, describe, unsupported
-from headwater.sql.program import Evaluate, Inert, Plain, Step
+from headwater.sql.program import Evaluate, Inert, Jump, Plain, Step
 
 _DUMP_CALLS = "SELECT PG_CATALOG . {setval|set_config|lo_create|lo_open|lowrite|lo_close|lo_unlink} () $"
 _STAGE = "CREATE [OR {REPLACE|ALTER}] [TEMP|TEMPORARY] STAGE [IF NOT EXISTS] <name>"
 _DUMP_CALL_TOKENS = 24
+_JUMPS = frozenset({"BREAK", "CONTINUE", "EXIT", "LEAVE", "ITERATE"})
 # Statements that only wrap another, and what they come to.
 _WRAPPERS = (
     ("PREPARE name [()] {AS|FROM} <inner: {SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|CREATE} ...> $", "<inner>"),
@@ -136,5 +138,23 @@ def _read_command(piece: Piece, first: str, in_block: bool) -> list[Step] | None
         )
     elif found := piece.head.match("ASSERT | {EXIT|CONTINUE} [name] WHEN"):
         condition = piece.part(piece.tokens[found.end :]).outline.match("<value: _ ...> {$|,|AS '}")
-        step = Evaluate(piece.passage, piece.value(condition["value"] if condition else []))
+        value = piece.value(condition["value"] if condition else [])
+        step = Evaluate(piece.passage, value) if first == "ASSERT" else Jump(piece.passage, value)
+    elif in_block and first in _JUMPS:
+        step = Jump(piece.passage)
+    elif in_block and first == "RAISE":
+        step = _read_raise(piece)
     return [step] if step else None
+
+
+def _read_raise(piece: Piece) -> Step | None:
+    """`RAISE NOTICE '%', r.a USING HINT = r.b` uses columns where it names a field or holds a query."""
+    found = piece.outline.match("RAISE ... USING <options: _ ...> $")
+    options = found["options"] if found else []
+    arguments = split(piece.tokens[: -len(options) - 1] if options else piece.tokens)[1:]
+    values = [
+        piece.value(tokens)
+        for tokens in (*arguments, *(option[2:] for option in split(options)))
+        if any(token.token_type in (TokenType.DOT, TokenType.SELECT) for token in tokens)
+    ]
+    return Evaluate(piece.passage, exp.Tuple(expressions=values)) if values else None

@@ -15,6 +15,7 @@ from headwater.sql.program import (
     DeclareCursor,
     Fetch,
     Inert,
+    Jump,
     Loop,
     OpenCursor,
     Return,
@@ -52,7 +53,9 @@ class TsqlReader(Reader):
             self.note(self.at, f"{word} has nothing to belong to")
             self.at += 2 if after in ("TRY", "CATCH") else 1
             return []
-        if word in ("THROW", "GOTO", "BREAK", "CONTINUE"):
+        if word in ("BREAK", "CONTINUE"):
+            return [Jump(self.rest_of_statement().passage)]
+        if word in ("THROW", "GOTO"):
             return [Inert(self.rest_of_statement().passage)]
         if word in ("DECLARE", "RETURN", "FETCH") or (
             word == "OPEN" and after not in ("MASTER", "SYMMETRIC")

@@ -86,6 +86,8 @@ def _run(step: Step, cx: Context) -> None:
             variables.run_assign(step, cx)
         case program.Evaluate():
             expressions.value_of(step.value, Scope(cx))
+        case program.Jump():
+            _pass_over(session.jumps, [*session.guards, _condition(step.condition, cx)])
         case program.DeclareCursor():
             session.frame.cursors[step.name] = step
         case program.OpenCursor():
@@ -199,6 +201,14 @@ def _return(step: program.Return, cx: Context) -> None:
             variables.as_row(outputs or [one.name for one in routine.parameters if one.mode != "in"], cx)
         )
     activation.exits.append(session.memory.state.copy())
+    if _leaves([step]):
+        _pass_over(session.returns, session.guards[activation.guards :])
+
+
+def _pass_over(exits: list[Value], conditions: list[Value]) -> None:
+    """`IF paused THEN RETURN` decides the writes after it, as an IF does those inside it."""
+    if edges := [one for one in conditions if one.edges]:
+        exits.append(Value([(one, TRANSFORMATION, None, None) for one in (*exits[-1:], *edges)]))
 
 
 def _condition(node: exp.Expr | None, cx: Context) -> Value:
@@ -249,7 +259,9 @@ def _loop(step: program.Loop, cx: Context) -> None:
             _start_loop(step, guard, cx)
         with session.memory.loop(set(_assigned(step.steps))), session.guarded(guard):
             guard.edges += _condition(step.condition, cx).edges
+            outer_jumps = len(session.jumps)
             run_all(step.steps, session)
+            del session.jumps[outer_jumps:]
 
 
 def _start_loop(step: program.Loop, guard: Value, cx: Context) -> None:

@@ -73,6 +73,16 @@ def run(tree: exp.Create, scope: Scope) -> None:
     if not files.link_location(table, properties, cx):
         definitions.link_generated(table, items, cx)
     definitions.link_foreign_keys(table, items, cx)
+    for one in properties:
+        for parent in _parents(one):
+            definitions.copy_rows(table, table_lookup.find_table(cx, parent), cx)
+
+
+def _parents(node: exp.Expr) -> list[exp.Expr]:
+    """Of INHERITS and PARTITION OF. Reading a parent gives its children's rows."""
+    if isinstance(node, exp.InheritsProperty):
+        return node.expressions
+    return [node.this] if isinstance(node, exp.PartitionedOfProperty) else []
 
 
 def _new_name(node: exp.Expr, cx: Context) -> ObjectName | None:
@@ -85,8 +95,8 @@ def _new_name(node: exp.Expr, cx: Context) -> ObjectName | None:
 def _shape(kind: Kind, items: list[exp.Expr], properties: list[exp.Expr], cx: Context) -> Shape:
     shape = Shape(kind, temporary=any(isinstance(one, _TEMPORARY) for one in properties))
     for one in properties:
-        if isinstance(one, exp.InheritsProperty | exp.PartitionedOfProperty | exp.LikeProperty):
-            for parent in one.expressions if isinstance(one, exp.InheritsProperty) else [one.this]:
+        if parents := [one.this] if isinstance(one, exp.LikeProperty) else _parents(one):
+            for parent in parents:
                 shape.extend(table_lookup.find_table(cx, parent))
         elif isinstance(one, exp.SchemaCommentProperty):
             shape.metadata["description"] = one.name

@@ -11,9 +11,9 @@ BEGIN BEGIN TRANSACTION; DELETE d.t WHERE TRUE; EXCEPTION WHEN ERROR THEN ROLLBA
 --> Loop
 -->   Branch
 -->    when a > 1
--->     Inert
+-->     Jump
 -->    when b > 1
--->     Inert
+-->     Jump
 --> Execute 'SELECT @x' arguments=[b:x] into=[a]
 --> Evaluate a > 0
 --> Block

@@ -41,7 +41,7 @@ CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO DELETE FROM t$$
 -->       Fetch c [v]
 -->       Branch
 -->        when done
--->         Inert
+-->         Jump
 -->     Plain SELECT a FROM t LIMIT 1 into=[o]
 -->     Assign [@q] CONCAT('DELETE FROM ', 't')
 -->     Assign [@prepared_s] @q

@@ -86,7 +86,7 @@ END pay;
 -->       Inert
 -->       Loop
 -->         Fetch k [ls]
--->         Evaluate 0
+-->         Jump condition=0
 -->       Loop targets=[x] over=SELECT a FROM t
 -->         Call later arguments=[x.a:a]
 -->       Plain UPDATE u SET ROW = r WHERE a = 1 RETURNING a into=[o]

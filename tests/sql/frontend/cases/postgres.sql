@@ -89,7 +89,7 @@ END main $$;
 -->     Plain SELECT SUM(a) FROM t WHERE b = $1 into=[total]
 -->     Plain INSERT INTO u (a) VALUES (1) RETURNING id into=[r.id]
 -->     Loop targets=[r] over=Execute FORMAT('SELECT * FROM %I', 't') arguments=[n]
--->       Evaluate r.a < 0
+-->       Jump condition=r.a < 0
 -->     Loop targets=[i] over=(10., n)
 -->       Assign [xs] i adds=True
 -->     Loop targets=[x] over=xs

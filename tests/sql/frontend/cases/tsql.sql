@@ -84,7 +84,7 @@ GO
 -->        when EXISTS(SELECT 1 FROM t)
 -->         Plain UPDATE t SET a = CASE WHEN a > 1 THEN 1 ELSE 2 END, b = b + 1 OUTPUT inserted.a INTO @t (id) WHERE a = @a
 -->        when @a = 2
--->         Inert
+-->         Jump
 -->        when None
 -->         Inert
 -->   Block
