@@ -194,3 +194,27 @@ def test_columns_beside_an_unknown_star(check):
     findings = check({"a.sql": ("x, y", "*")}, base)
     assert "unknown column-unlisted a.y" in summary(findings)
     assert "breaking" not in {finding["severity"] for finding in findings}
+
+
+@pytest.mark.parametrize(
+    "message", ["NOTICE '% %', SQLERRM, r.note", "EXCEPTION 'no' USING ERRCODE = '22000', HINT = r.note"]
+)
+def test_a_field_that_is_only_printed_is_in_use(check, message):
+    body = f"DECLARE r record; BEGIN FOR r IN SELECT * FROM orders LOOP RAISE {message}; END LOOP; END"
+    base = SHOP | {"p.sql": f"CREATE PROCEDURE p() LANGUAGE plpgsql AS $$ {body} $$"}
+    assert summary(check({"tables.sql": (", note text", "")}, base)) == [
+        "breaking column-removed orders.note"
+    ]
+
+
+def test_a_listed_column_that_is_removed_shifts_nothing(check):
+    base = SHOP | {"load.sql": "INSERT INTO orders (id, note) VALUES (1, 'x')"}
+    assert summary(check({"tables.sql": (", note text", "")}, base)) == [
+        "breaking column-removed orders.note"
+    ]
+
+
+def test_a_column_that_leaves_a_partitioned_table_leaves_its_partitions(check):
+    base = SHOP | {"part.sql": "CREATE TABLE rest PARTITION OF orders DEFAULT"}
+    assert check({"tables.sql": (", note text", "")}, base) == []
+    assert check({"tables.sql": (", note text", ", note text, more int")}, base) == []

@@ -193,3 +193,10 @@ def test_an_unread_file_is_unknown_only_if_it_changed_or_may_use_what_went(check
     assert "public.orders.note" in finding["message"]
     [finding] = check({"odd.sql": ("SELEC", "SELECT")}, base)
     assert "old version" in finding["message"]
+
+
+@pytest.mark.parametrize("guard", ["IF @mode = 1", "IF @mode = 1 RETURN;"])
+def test_a_changed_condition_of_a_routine_is_a_filter(check, guard):
+    routine = f"CREATE PROC p @mode int AS {guard} INSERT u (a) SELECT a FROM t"
+    base = {"t.sql": "CREATE TABLE t (a int); CREATE TABLE u (a int)", "p.sql": routine}
+    assert summary(check({"p.sql": ("= 1", "= 2")}, base, "tsql")) == ["review filter u"]

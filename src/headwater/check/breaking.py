@@ -165,7 +165,7 @@ class Breakage:
                 before = went[at] if at < len(went) else column
             else:
                 before = by_name.get(name, column)
-            if before != column:
+            if column is not None and before != column:  # a listed column that is gone is reported as that
                 return f"Value {at + 1} goes into {new.table}.{column}; it went into {before}."
         return None
 

@@ -114,6 +114,8 @@ class _Review:
         renamed = self._changes.renamed
         for column, found in differences(old, new, renamed).items():
             for one in found:
+                if column is None and one.part is Part.EXPRESSION:  # the condition of an IF or an exit
+                    one = one._replace(part=Part.FILTER)
                 change = Part.EXPRESSION if column and one.part is Part.SOURCE else one.part
                 place = self._new.place(new.script, one.line or new.recipe.line)
                 yield _finding(change.value, End(name, column), _described(End(name, column), one), place)
