@@ -103,6 +103,22 @@ def test_dependencies_have_a_path_each_and_end_in_a_cycle(shop):
     assert not found.cut
 
 
+def test_an_objects_dependencies_lead_through_the_rows_of_other_objects(store):
+    flows = [flow("a/x", "b/x"), flow("b/x", "c/x"), flow("days/off", "b", "filter")]
+    say(store, "all", *flows, flow("notes/x", "b", "mentioned"))
+
+    def paths(name):
+        with store.read() as snapshot:
+            found = dependencies(snapshot, resolve(snapshot, name))
+        return {(each.effect, *(step.dotted for step in found.path(each))) for each in found.listed()}
+
+    direct = {("direct", "b.x", "c.x"), ("direct", "a.x", "b.x", "c.x")}
+    assert paths("c") == direct | {("indirect", "days.off", "b.x", "c.x")}
+    assert paths("c.x") == direct
+    assert paths("days") == {("indirect", "days.off", "b.x"), ("indirect", "days.off", "b.x", "c.x")}
+    assert paths("notes") == set()
+
+
 def workbook_of(store, name, **limits):
     file = io.BytesIO()
     with store.read() as snapshot:

@@ -43,6 +43,11 @@ def dotted(end):
     return ".".join(filter(None, (end["object"], end["column"])))
 
 
+def test_a_scanned_foreign_key_has_its_column_pairs(get):
+    [key] = (edge for edge in get("lineage/graph")["edges"] if edge["type"] == "foreign_key")
+    assert key["column_mappings"] == [{"source": "id", "target": "order_id"}]
+
+
 def test_search_finds_objects_and_columns_and_pages(get):
     assert [dotted(hit) for hit in get("search", q="TOTAL")["items"]] == ["board.total", "revenue.total"]
     assert get("search", q="total", limit=1)["more"]

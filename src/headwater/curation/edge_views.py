@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from headwater.curation.edge_records import EdgeKey, EdgeRecord, edge_record, edge_records
 from headwater.lineage import Graph
-from headwater.model import Effect, Method, OriginType, quote_part
+from headwater.model import FLOW_TYPES, Effect, Method, OriginType, quote_part
 from headwater.store import Asset, NotFoundError, Relation, Snapshot
 
 
@@ -80,12 +80,13 @@ def find_edge(snapshot: Snapshot, edge_id: int) -> Edge:
 def _mappings(
     key: EdgeKey, relations: Iterable[Relation], columns: Mapping[int, Asset]
 ) -> list[ColumnMapping]:
-    """Direct ones only: a column that filters or sorts maps to nothing."""
+    """Of a flow, direct ones only: a column that filters or sorts maps to nothing."""
     mappings = []
     for relation in sorted(relations):
         ends = [relation.source_id, relation.target_id]
-        if relation.effect is Effect.DIRECT and all(end in columns for end in ends):
+        is_pair = relation.effect is Effect.DIRECT or relation.type not in FLOW_TYPES
+        if is_pair and all(end in columns for end in ends):
             if relation.source_object_id != key.source_id:
                 ends.reverse()
             mappings.append(ColumnMapping(*(quote_part(columns[end].name) for end in ends)))
-    return mappings
+    return list(dict.fromkeys(mappings))

@@ -1,12 +1,12 @@
 """Every column upstream and downstream of a column, or of an object's columns, with a way to it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from headwater.lineage.reach import NEAR_SIDE, Direction
-from headwater.model import FLOW_TYPES, Effect
-from headwater.store import Asset, Snapshot
+from headwater.model import FLOW_TYPES, Effect, Subtype
+from headwater.store import Asset, Relation, Snapshot
 
 MAX_RELATIONS = 200_000  # in each direction
 
@@ -55,32 +55,65 @@ class Dependencies:
 
 
 def dependencies(snapshot: Snapshot, start: Asset, max_relations: int = MAX_RELATIONS) -> Dependencies:
-    """From an object, the columns that decide its rows count too."""
+    """From an object, the way also leads through the rows of each object, as in its graph."""
     own = {asset.id: asset for asset in (start, *snapshot.children([start.id]))}
     result = Dependencies({}, dict(own))
     for direction in NEAR_SIDE:
-        _follow(snapshot, result, own, direction, max_relations)
+        _Follower(snapshot, result, own, direction, start.is_object).follow(max_relations)
     return result
 
 
-def _follow(
-    snapshot: Snapshot, result: Dependencies, own: Collection[int], direction: Direction, room: int
-) -> None:
-    frontier = dict.fromkeys(own, Effect.DIRECT)
-    level = 0
-    while frontier:
-        level += 1
-        relations = snapshot.relations_at(NEAR_SIDE[direction], frontier, types=FLOW_TYPES, limit=room + 1)
-        result.cut |= len(relations) > room
-        arrivals: dict[int, tuple[Effect, int]] = {}
-        for r in relations[:room]:
-            near, far = (r.target_id, r.source_id) if direction == "upstream" else (r.source_id, r.target_id)
-            is_column = far not in (r.source_object_id, r.target_object_id)
-            if is_column and far not in own and (direction, far) not in result.found:
-                way = (max(r.effect, frontier[near]), near)
-                arrivals[far] = min(way, arrivals.get(far, way))  # a direct way, if there is one
-        room = max(0, room - len(relations))
-        result.assets |= snapshot.assets(arrivals.keys() - result.assets.keys())
-        for n, (effect, parent_id) in arrivals.items():
-            result.found[direction, n] = Dependency(result.assets[n], direction, level, effect, parent_id)
-        frontier = {n: effect for n, (effect, _) in arrivals.items()}
+Way = tuple[Effect, int]  # how it arrives, and from which asset; the least is the best
+
+
+@dataclass(slots=True)
+class _Follower:
+    snapshot: Snapshot
+    result: Dependencies
+    own: Collection[int]
+    direction: Direction
+    through_rows: bool
+    crossed: set[int] = field(default_factory=set)  # the objects whose rows were followed
+
+    def follow(self, room: int) -> None:
+        result, side, level = self.result, NEAR_SIDE[self.direction], 0
+        frontier: dict[int, Way] = {n: (Effect.DIRECT, n) for n in self.own}
+        self.crossed.update(self.own)
+        while frontier:
+            level += 1
+            relations = self.snapshot.relations_at(side, frontier, types=FLOW_TYPES, limit=room + 1)
+            result.cut |= len(relations) > room
+            arrivals = self._arrivals(relations[:room], frontier)
+            room = max(0, room - len(relations))
+            result.assets |= self.snapshot.assets(arrivals.keys() - result.assets.keys())
+            frontier = {}
+            for n, (effect, parent_id) in sorted(arrivals.items()):
+                column = result.assets[n]
+                result.found[self.direction, n] = Dependency(column, self.direction, level, effect, parent_id)
+                frontier[n] = (effect, n)
+                if self.direction == "upstream" and self._crosses(column.object_id or n):
+                    frontier[column.object_id or n] = (Effect.INDIRECT, n)
+
+    def _arrivals(self, relations: list[Relation], frontier: dict[int, Way]) -> dict[int, Way]:
+        ways: list[tuple[int, Way]] = []
+        filtered: dict[int, int] = {}  # objects, each with a column that decides its rows
+        for r in relations:
+            near, far = (r.source_id, r.target_id)[:: -1 if self.direction == "upstream" else 1]
+            effect, parent_id = frontier[near]
+            is_mention = r.subtype is Subtype.MENTIONED
+            if far not in (r.source_object_id, r.target_object_id):
+                if near == parent_id or not is_mention:
+                    ways.append((far, (max(r.effect, effect), parent_id)))
+            elif self.direction == "downstream" and r.effect is Effect.INDIRECT and not is_mention:
+                filtered.setdefault(far, parent_id)
+        for column in self.snapshot.children([n for n in filtered if self._crosses(n)]):
+            self.result.assets[column.id] = column
+            ways.append((column.id, (Effect.INDIRECT, filtered[column.object_id or 0])))
+        is_new = (way for way in ways if (self.direction, way[0]) not in self.result.found)
+        return {n: way for n, way in sorted(is_new, reverse=True) if n not in self.own}
+
+    def _crosses(self, object_id: int) -> bool:
+        """True once for each object."""
+        is_first = self.through_rows and object_id not in self.crossed
+        self.crossed.add(object_id)
+        return is_first

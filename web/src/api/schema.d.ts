@@ -3745,7 +3745,7 @@ export interface components {
             description: string | null;
             /**
              * Column Mappings
-             * @description Its direct relations between columns
+             * @description Its pairs of columns; of a flow, the direct ones
              */
             column_mappings: components["schemas"]["MappedColumns"][];
         };

@@ -58,7 +58,9 @@ class LineageEdge(BaseModel):
     origins: list[OriginType] = Field(description="Every type of origin that backs it")
     methods: list[Method]
     description: str | None
-    column_mappings: list[MappedColumns] = Field(description="Its direct relations between columns")
+    column_mappings: list[MappedColumns] = Field(
+        description="Its pairs of columns; of a flow, the direct ones"
+    )
 
     @classmethod
     def of(cls, edge: edge_views.Edge) -> Self:

@@ -107,8 +107,8 @@ export function DependenciesTab({ asset }: { asset: AssetDetails }) {
               </div>
               {total === 0 && (
                 <Message icon={SearchX} title="No column matches">
-                  A column that only decides the rows of an object on the way is not listed. Its own Impact
-                  analysis shows what it reaches.
+                  Try other words, or the other direction. The tab of a column’s object also follows filters
+                  and joins.
                 </Message>
               )}
               <Paging page={page} size={PAGE} total={total} onChange={(next) => patch({ page: next })} />
