@@ -2434,11 +2434,6 @@ export interface components {
         AssetContext: {
             /** @description A column's is its parent's */
             layer: components["schemas"]["Layer"] | null;
-            /**
-             * Has Layer
-             * @description Whether its kind, or a column's parent's, can have one
-             */
-            has_layer: boolean;
             /** Upstream Layers */
             upstream_layers: components["schemas"]["Layer"][];
             /**

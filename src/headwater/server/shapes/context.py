@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from headwater.curation.edge_views import Edge
 from headwater.governance import context, drawing, story, suppressing
 from headwater.governance.settings import settings_of
-from headwater.governance.vocabulary import LAYERED_KINDS, Type
+from headwater.governance.vocabulary import Type
 from headwater.governance.why import Link
 from headwater.model.notes import Layer
 from headwater.server.shapes.catalog import NamedAsset
@@ -90,7 +90,6 @@ class ContextSuppression(BaseModel):
 
 class AssetContext(BaseModel):
     layer: Layer | None = Field(description="A column's is its parent's")
-    has_layer: bool = Field(description="Whether its kind, or a column's parent's, can have one")
     upstream_layers: list[Layer]
     upstream_assets: list[ContextItem] = Field(description="Those with a layer, which is the `name`")
     system_of_record: list[ContextItem]
@@ -124,7 +123,6 @@ class AssetContext(BaseModel):
         items = {type.value: list(map(item, some)) for type, some in found.items.items()}
         return cls(
             layer=found.layer,
-            has_layer=snapshot.asset(asset.object_id or asset.id).kind in LAYERED_KINDS,
             upstream_layers=found.upstream_layers,
             upstream_assets=items.pop(Type.LAYERS),
             **items,
