@@ -3,7 +3,13 @@ import "@mantine/core/styles.css";
 import "../src/ui/tokens.css";
 import { MantineProvider } from "@mantine/core";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { createMemoryHistory, createRootRoute, createRouter, RouterProvider } from "@tanstack/react-router";
+import {
+  createMemoryHistory,
+  createRootRoute,
+  createRoute,
+  createRouter,
+  RouterProvider,
+} from "@tanstack/react-router";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "../src/api/client";
@@ -36,10 +42,17 @@ function Screen() {
 
 /** Either side is drawn into an app that is already running, as it is when its data arrives. */
 function startApp(): Promise<Show> {
-  const routeTree = createRootRoute({ validateSearch: parseView, component: Screen });
+  const root = createRootRoute();
+  const app = createRoute({ getParentRoute: () => root, id: "app" });
+  const lineage = createRoute({
+    getParentRoute: () => app,
+    path: "/lineage/$assetId",
+    validateSearch: parseView,
+    component: Screen,
+  });
   const router = createRouter({
-    routeTree,
-    history: createMemoryHistory({ initialEntries: ["/?all=true"] }),
+    routeTree: root.addChildren([app.addChildren([lineage])]),
+    history: createMemoryHistory({ initialEntries: ["/lineage/1?all=true"] }),
   });
   return new Promise((started) =>
     createRoot(document.getElementById("root") as HTMLElement).render(
@@ -55,6 +68,7 @@ function startApp(): Promise<Show> {
 }
 
 const SIDES = { explorer, baseline };
+const MOST_MILLISECONDS = 120_000;
 
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
@@ -65,7 +79,11 @@ async function prepare(side: keyof typeof SIDES, shape: keyof typeof SHAPES) {
   await painted();
   const draw = async () => {
     show(element);
-    while (!isDrawn()) await painted();
+    const deadline = performance.now() + MOST_MILLISECONDS;
+    while (!isDrawn()) {
+      if (performance.now() > deadline) throw new Error(`The ${side} was never drawn`);
+      await painted();
+    }
     await painted();
   };
   Object.assign(window, { draw });
