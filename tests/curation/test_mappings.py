@@ -5,7 +5,8 @@ import pytest
 from headwater import lineage
 from headwater.curation import pool
 from headwater.curation.applications import map_applications, unmap_applications
-from headwater.model import HeadwaterError, Method
+from headwater.curation.nodes import change_node
+from headwater.model import HeadwaterError, Kind, Method
 from headwater.store import DuplicateError, Snapshot
 from tests.support.curating import SCHEMA
 
@@ -99,3 +100,15 @@ def test_a_mapping_is_a_flow_and_goes_with_either_asset(project):
     assert [asset.name for asset in project.read(pool.pooled)] == ["Pack"]
     pool.remove_from_pool(store, "ada", tag.id)
     assert not project.read(lambda s: s.asset(tag.id)).active
+
+
+def test_a_tag_that_became_a_report_stays_in_the_catalog_when_it_leaves_the_pool(project):
+    tag = pool.add_tag(project.store, "ada", "Weekly")
+    pool.promote(project.store, "ada", project.id("people"))
+    pool.map_assets(project.store, "ada", project.id("people"), tag.id)
+    change_node(project.store, "ada", tag.id, kind=Kind.REPORT)
+    project.sheet("orders|table|Weekly|report|derived_from|")
+    pool.remove_from_pool(project.store, "ada", tag.id)
+    assert [asset.name for asset in project.read(pool.pooled)] == ["people"]
+    assert {arrow for arrow in project.arrows() if "Weekly" in arrow} == {"orders > default:Weekly"}
+    assert (project.id("Weekly"), project.asset("Weekly").manual) == (tag.id, True)

@@ -83,9 +83,14 @@ def remove_from_pool(store: Store, author: str, asset_id: int) -> None:
         asset = _in_pool(snapshot, asset_id)
         writer.summary = f"remove {asset.dotted} from the pool"
         origin_ids = _pool_origins(snapshot, asset)
-        writer.remove(origin_ids)
+        declaring = {one.origin_id for one in snapshot.definitions(asset.id)}.intersection(origin_ids)
+        kept = set() if is_tag(asset) else declaring  # a tag that was given another type is a catalog object
+        for reading in map(snapshot.hand_made, kept):
+            reading.findings.notes = [note for note in reading.findings.notes if note.kind != POOL]
+            writer.apply(reading)
+        writer.remove([origin_id for origin_id in origin_ids if origin_id not in kept])
         writer.remove([m.id for m in asset_mappings(snapshot) if asset.id in (m.source.id, m.target.id)])
-        if any(definition.origin_id in origin_ids for definition in snapshot.definitions(asset.id)):
+        if declaring and is_tag(asset):
             drop_references_to(writer, asset.id)
             writer.remove([record.origin_id for record in edge_records(snapshot, [asset.id])])
 
