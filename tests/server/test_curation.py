@@ -75,6 +75,21 @@ def test_a_bulk_deletion_is_whole_or_nothing_and_its_suppressions_can_be_lifted(
     assert arrows(api) == [TOTAL]
 
 
+def test_suppressions_of_the_same_names_are_told_apart_by_their_connections(api, project):
+    project.scan("etl", view=VIEW)
+    ids = [one.id for arrow, one in project.relations().items() if arrow.endswith("report.total")]
+    api.post("/relation-deletions", json={"ids": ids})
+    assert len(items(api, "/suppressions")) == 2
+    (held,) = items(api, "/suppressions", q="etl")
+    assert (held["source_connection"], held["target_connection"]) == ("etl", "etl")
+
+
+def test_a_refusal_keeps_the_case_of_a_name_of_one_word(api):
+    tag = api.post("/pool", json={"tag": "survey"}).json()["id"]
+    assert api.post("/pool", json={"asset_id": tag}).json()["detail"] == "survey is already in the pool"
+    assert api.post("/pool", json={"tag": "survey"}).json()["detail"].startswith("There is already ")
+
+
 def test_kept_edits_are_moved_or_discarded(api, project):
     relate(api, project, "people.id", "orders.id")
     relate(api, project, "people.name", "report.total")

@@ -41,8 +41,17 @@ def refusal(
     return JSONResponse(body.model_dump() | extensions, status, headers, media_type=MEDIA_TYPE)
 
 
+# One word before the verb, as in "etl is already mapped", is a name unless it is a pronoun.
+_NAMED_SUBJECT = re.compile(
+    r"(?!(?:there|it|this|that|one|each|none|nothing|nobody|somebody|something|you|they) )"
+    r"\S+ (?:is|was|has|does|cannot|could|finds) "
+)
+
+
 def _sentence(error: HeadwaterError) -> str:
-    """Capitalised, unless it starts with a name such as `shop:raw.orders`, whose case matters."""
+    """Capitalised, unless it starts with a name such as `etl` or `shop:raw.orders`, whose case matters."""
+    if _NAMED_SUBJECT.match(str(error)):
+        return str(error)
     return re.sub(r"^[a-z](?=[a-z']*[,:]?(?: |$))", lambda letter: letter[0].upper(), str(error))
 
 

@@ -176,6 +176,8 @@ class Suppression(NamedTuple):
     reason: str
     created_by: str
     created_at: datetime
+    source_connection: str
+    target_connection: str
 
 
 class Connection(NamedTuple):

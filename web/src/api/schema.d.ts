@@ -5279,8 +5279,12 @@ export interface components {
             id: number;
             /** Source */
             source: string;
+            /** Source Connection */
+            source_connection: string;
             /** Target */
             target: string;
+            /** Target Connection */
+            target_connection: string;
             type: components["schemas"]["RelationType"];
             effect: components["schemas"]["Effect"];
             /**

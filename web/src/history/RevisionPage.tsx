@@ -41,9 +41,13 @@ function Shown({ revision }: { revision: Details }) {
   const [undoing, setUndoing] = useState(false);
   const mayUndo = useMayUndo()(revision) && revision.undone_by === null;
   const { id, origins, objects_added, objects_retired } = revision;
+  // A sheet is an origin in each connection that it adds to, and is named once.
+  const distinct = new Map(
+    origins.map((one) => [one.method === "sheet" ? one.name : JSON.stringify(one), one]),
+  );
   const originNames = (
     <div className="line-up" data-wrap>
-      {origins.map(({ connection, method, name }) => (
+      {[...distinct.values()].map(({ connection, method, name }) => (
         <span key={`${connection} ${method} ${name}`} className="chip" title={connection}>
           <span className="muted">{METHODS[method]}</span> {name}
         </span>

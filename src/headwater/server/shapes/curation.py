@@ -88,7 +88,9 @@ class GridRow(BaseModel):
 class Suppression(BaseModel):
     id: int
     source: str
+    source_connection: str
     target: str
+    target_connection: str
     type: RelationType
     effect: Effect
     origin: str | None = Field(description="Null, with no fingerprint: the whole relation, from any origin")

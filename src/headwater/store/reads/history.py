@@ -12,6 +12,7 @@ from headwater.store.reads.relations import SELECT_RELATIONS, RelationReads
 from headwater.store.records import Difference, NotFoundError, Relation, Revision, Suppression, moment
 from headwater.store.tables import (
     assets,
+    connections,
     names,
     origins,
     relations,
@@ -23,14 +24,17 @@ from headwater.store.tables import (
 RelationChange = Literal["added", "retired", "changed"]
 
 _SOURCE, _TARGET = names.alias("source"), names.alias("target")
+_SOURCE_SYSTEM, _TARGET_SYSTEM = connections.alias("source_system"), connections.alias("target_system")
 _SOURCE_PARTS = (_SOURCE.c.database, _SOURCE.c.schema, _SOURCE.c.name, suppressions.c.source_column)
 _TARGET_PARTS = (_TARGET.c.database, _TARGET.c.schema, _TARGET.c.name, suppressions.c.target_column)
 _SELECT_SUPPRESSIONS = (
     sa.select(suppressions.c.id, *_SOURCE_PARTS, *_TARGET_PARTS, suppressions.c.type, suppressions.c.effect)
     .add_columns(origins.c.name, suppressions.c.fingerprint, suppressions.c.reason)
-    .add_columns(revisions.c.author, revisions.c.at)
+    .add_columns(revisions.c.author, revisions.c.at, _SOURCE_SYSTEM.c.name, _TARGET_SYSTEM.c.name)
     .join_from(suppressions, _SOURCE, _SOURCE.c.id == suppressions.c.source_name_id)
     .join(_TARGET, _TARGET.c.id == suppressions.c.target_name_id)
+    .join(_SOURCE_SYSTEM, _SOURCE_SYSTEM.c.id == _SOURCE.c.connection_id)
+    .join(_TARGET_SYSTEM, _TARGET_SYSTEM.c.id == _TARGET.c.connection_id)
     .join(revisions, revisions.c.id == suppressions.c.added)
     .outerjoin(origins, origins.c.id == suppressions.c.origin_id)
 )
@@ -142,7 +146,8 @@ class HistoryReads(AssetReads, RelationReads):
             database + "." + schema + "." + name + "." + sa.func.coalesce(column, "")
             for database, schema, name, column in (_SOURCE_PARTS, _TARGET_PARTS)
         )
-        sought = holding(text, *ends, origins.c.name, suppressions.c.reason, revisions.c.author)
+        systems = _SOURCE_SYSTEM.c.name, _TARGET_SYSTEM.c.name
+        sought = holding(text, *ends, *systems, origins.c.name, suppressions.c.reason, revisions.c.author)
         query = _SELECT_SUPPRESSIONS.where(self.holds(suppressions), sought)
         rows, total = self.db.page(query.order_by(suppressions.c.id.desc()), limit, offset)
         return list(map(_suppression, rows)), total
@@ -151,5 +156,5 @@ class HistoryReads(AssetReads, RelationReads):
 def _suppression(row: Any) -> Suppression:
     ends = dotted(row[1:5]), dotted(row[5:9])
     return Suppression._make(
-        (row[0], *ends, RelationType(row[9]), Effect(row[10]), *row[11:15], moment(row[15]))
+        (row[0], *ends, RelationType(row[9]), Effect(row[10]), *row[11:15], moment(row[15]), *row[16:])
     )

@@ -41,8 +41,8 @@ export function SuppressionsTab() {
           </Message>
         }
         columns={[
-          { title: "Source", cell: (one) => one.source },
-          { title: "Target", cell: (one) => one.target },
+          { title: "Source", cell: (one) => endIn(one.source_connection, one.source) },
+          { title: "Target", cell: (one) => endIn(one.target_connection, one.target) },
           {
             title: "Type",
             width: 120,
@@ -91,6 +91,15 @@ export function SuppressionsTab() {
         ]}
       />
     </Section>
+  );
+}
+
+function endIn(connection: string, name: string) {
+  return (
+    <>
+      {name}
+      <small>{connection}</small>
+    </>
   );
 }
 
