@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from headwater.ingest.scan import scan
 from headwater.store.accounts import Role
-from tests.support.browser import button, card, dialog, downloaded, panel, serious_faults, sign_in
+from tests.support.browser import button, card, dialog, downloaded, panel, serious_faults, sign_in, tick
 from tests.support.findings import asset_ids
 
 INSIDE = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
@@ -92,7 +92,7 @@ def test_the_whole_set_up(team):
     expect(page.get_by_role("switch", checked=True)).to_have_accessible_name("System of Record")
     for switch in ("Business lineage", "Terms", "Issues"):
         with page.expect_response(lambda answer: answer.request.method == "PATCH"):
-            page.get_by_role("switch", name=switch, exact=True).check()
+            tick(page.get_by_role("switch", name=switch, exact=True))
 
     page.get_by_role("link", name="System of Record").click()
     button(page, "New system").click()
@@ -108,7 +108,7 @@ def test_the_whole_set_up(team):
     dialog(page).get_by_label("Layer").select_option("Raw")
     dialog(page).get_by_role("combobox", name="System of Record", exact=True).click()
     page.get_by_role("listbox").get_by_role("option", name="CRM").click()
-    dialog(page).get_by_label("Save as a standing rule").check()
+    tick(dialog(page).get_by_label("Save as a standing rule"))
     team.submit("Save the rule")
     expect(page.locator(".bulk-done")).to_contain_text("Changed 2 of 2 assets")
 
@@ -177,7 +177,7 @@ def test_the_two_kinds_of_edge(team):
     page = team.page
     page.goto("/settings/business-lineage")
     with page.expect_response(lambda answer: answer.request.method == "PATCH"):
-        page.get_by_role("switch", name="Business lineage", exact=True).check()
+        tick(page.get_by_role("switch", name="Business lineage", exact=True))
     team.open("raw.orders")
     page.get_by_label("Layer", exact=True).select_option("Raw")
     expect(section(page, "System of Record")).to_contain_text("until business lineage has run")
@@ -190,7 +190,7 @@ def test_the_two_kinds_of_edge(team):
         expect(dialog(page).get_by_role("radio", name="Technical Lineage")).to_be_checked()
         dialog(page).get_by_role("combobox", name="Upstream asset").fill("orders")
         page.get_by_role("option", name=f"dw {INSIDE} raw.orders").click()
-        dialog(page).get_by_role("radio", name=kind).check()
+        tick(dialog(page).get_by_role("radio", name=kind))
         team.submit("Add edge")
         team.run()
         expect(listed(page, "Upstream layers", "Inherited")).to_contain_text("raw.orders Raw")
@@ -208,8 +208,8 @@ def test_a_bulk_action_passes_over_kinds_with_no_layer_and_can_be_undone(team):
     expect(panel(page)).not_to_contain_text("Layer")
 
     page.goto("/catalog?schema=raw")
-    page.get_by_label("Select this page").check()
-    page.get_by_label("Select raw.orders").uncheck()
+    tick(page.get_by_label("Select this page"))
+    tick(page.get_by_label("Select raw.orders"), False)
     team.bulk_action()
     dialog(page).get_by_label("Layer").select_option("Raw")
     team.submit("Apply to 2 objects")

@@ -8,7 +8,7 @@ from headwater.curation.relations import delete_relations
 from headwater.curation.sheets.layout import HEADERS
 from headwater.store.accounts import Role
 from tests.browser.curator import SCANNED, TOTAL, Curator
-from tests.support.browser import button, card, dialog, downloaded, sign_in
+from tests.support.browser import button, card, dialog, downloaded, sign_in, tick
 from tests.support.curating import VIEW
 
 
@@ -30,7 +30,7 @@ def test_the_grid_is_filtered_and_all_that_match_are_deleted_together(admin):
     count = page.locator(".table-tools [role=status]")
     expect(count).to_have_text("62 relations")
     button(page, "Columns").click()
-    page.get_by_role("checkbox", name="Target connection").check()
+    tick(page.get_by_role("checkbox", name="Target connection"))
     page.keyboard.press("Escape")
     page.get_by_label("Filter by Target connection").fill("DW")
     expect(admin.rows("Relations")).to_contain_text(["CREATE VIEW report"] * 2)
@@ -41,7 +41,7 @@ def test_the_grid_is_filtered_and_all_that_match_are_deleted_together(admin):
     page.get_by_label("Filter by Origin Type").select_option("Import")
     expect(count).to_have_text("60 relations")
     expect(admin.rows("Relations").first).to_contain_text("boards.csv")
-    page.get_by_label("Select this page").check()
+    tick(page.get_by_label("Select this page"))
     button(page, "Select all 60").click()
     button(page, "Delete 60 relations").click()
     admin.submit("Delete")

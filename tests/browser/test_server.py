@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import headwater
 from headwater.store.accounts import Role
-from tests.support.browser import sign_in, watched_page
+from tests.support.browser import sign_in, tick, watched_page
 
 SQL = "CREATE TABLE orders (id int); CREATE VIEW report AS SELECT id, nope FROM orders;"
 
@@ -56,7 +56,7 @@ def test_an_admin_connects_a_real_database_and_detects_again(own_page, store, po
     expect(page.get_by_role("row", name="Read shop again")).to_contain_text("Nothing changed")
     press(page, "Close")
     press(page, "Change schedule")
-    page.get_by_role("switch").check()
+    tick(page.get_by_role("switch"))
     fill(page, at="04:30")
     press(page, "Save")
     expect(page.get_by_role("region", name="Daily job")).to_contain_text("Every day at 04:30 UTC")

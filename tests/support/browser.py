@@ -148,3 +148,10 @@ def serious_faults(page):
         if rule["impact"] in ("serious", "critical")
         for node in rule["nodes"][:3]
     ]
+
+
+def tick(box, checked=True):
+    """Playwright's own `check` does not wait for a state that comes back from the server or the address."""
+    if box.is_checked() != checked:
+        box.click()
+    expect(box).to_be_checked(checked=checked)
