@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -67,7 +67,14 @@ def during_scan(client: httpx.Client, location: str, folder: Path) -> Crowd:
         objects = snapshot.search(kinds=[Kind.VIEW], limit=None)
     scan = start_scan(location, folder, "second")
 
-    def read(seed: int) -> list[httpx.Response]:
+    def ask(method: str, path: str, body: object = None) -> tuple[float, bool]:
+        """How long it took, and whether it succeeded."""
+        start, succeeded = time.perf_counter(), False
+        with suppress(httpx.TransportError):
+            succeeded = client.request(method, path, json=body).is_success
+        return time.perf_counter() - start, succeeded
+
+    def read(seed: int) -> list[tuple[float, bool]]:
         random, answers = Random(seed), []
         while scan.poll() is None:
             time.sleep(random.uniform(0, 2 * SECONDS_BETWEEN_READS))
@@ -78,7 +85,7 @@ def during_scan(client: httpx.Client, location: str, folder: Path) -> Crowd:
                 f"/assets/{one.id}/columns",
                 f"/lineage/impact/{one.id}?depth=2",
             )
-            answers.append(client.get(random.choice(paths)))
+            answers.append(ask("GET", random.choice(paths)))
         return answers
 
     with ThreadPoolExecutor(READERS) as readers, ThreadPoolExecutor(100) as producers:
@@ -86,7 +93,7 @@ def during_scan(client: httpx.Client, location: str, folder: Path) -> Crowd:
         for number in count():
             if scan.poll() is not None:
                 break
-            posting.append(producers.submit(client.post, "/lineage", json=_event(number)))
+            posting.append(producers.submit(ask, "POST", "/lineage", _event(number)))
             time.sleep(1 / EVENTS_A_SECOND)
     finished(scan)
     reads, events = [answer for one in reading for answer in one.result()], [one.result() for one in posting]
@@ -95,8 +102,8 @@ def during_scan(client: httpx.Client, location: str, folder: Path) -> Crowd:
             time.sleep(1)
         with store.read() as snapshot:
             lost = len(events) - snapshot.count(kinds=[Kind.PIPELINE])
-    seconds = ([answer.elapsed.total_seconds() for answer in answers] for answers in (reads, events))
-    return Crowd(next(seconds), next(seconds), sum(not one.is_success for one in (*reads, *events)), lost)
+    errors = sum(not succeeded for _, succeeded in (*reads, *events))
+    return Crowd([seconds for seconds, _ in reads], [seconds for seconds, _ in events], errors, lost)
 
 
 def _event(number: int) -> dict[str, object]:

@@ -137,7 +137,7 @@ def scan(
 
 
 def collect_garbage_rarely() -> None:
-    """Parse trees and findings are millions of objects, which the default settings walk again and again."""
+    """Parse trees and graphs are millions of objects, which the default settings walk again and again."""
     gc.set_threshold(100_000, 20, 100)
 
 

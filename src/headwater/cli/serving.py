@@ -9,6 +9,7 @@ import typer
 
 from headwater import open_store
 from headwater.cli.options import Db
+from headwater.cli.reading import collect_garbage_rarely
 from headwater.cli.terminal import show, warn
 
 LOOPBACK = "127.0.0.1"
@@ -32,6 +33,7 @@ def serve(
     from headwater.server.settings import load_settings
     from headwater.store.accounts_links import first_admin_link
 
+    collect_garbage_rarely()
     settings = load_settings()
     with listen(host, port) as listener, open_store(db) as store, _until_stopped():
         server = Server(store, settings, host, listener)

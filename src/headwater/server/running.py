@@ -26,6 +26,8 @@ class Server:
             log_level="warning",
             server_header=False,
             timeout_graceful_shutdown=5,
+            # Longer than clients and proxies keep an idle connection, so that none sends on one as it closes.
+            timeout_keep_alive=75,
             forwarded_allow_ips=settings.trusted_proxies,
         )
         self._uvicorn = uvicorn.Server(config)
