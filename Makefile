@@ -15,7 +15,8 @@ demo: .venv/.runtime web
 	@$(BIN)/headwater demo $(ARGS)
 
 # Side by side, since each keeps about one core busy. Building the wheel builds the web app too.
-test: tools .venv/.dev $(NODE_MODULES)
+test:
+	$(MAKE) --no-print-directory --jobs 3 tools .venv/.dev $(NODE_MODULES)
 	$(MAKE) --no-print-directory --jobs 2 lint $(if $(ARGS),web,check-wheel)
 	$(NPM) test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)

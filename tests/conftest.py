@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from contextlib import ExitStack
 from itertools import count
 
@@ -10,6 +11,12 @@ from tests.support.postgres import running_cluster, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """Of tests that share an id, xdist would run one, and pass."""
+    if shared := [name for name, tests in Counter(item.nodeid for item in items).items() if tests > 1]:
+        raise pytest.UsageError(f"several tests have the id {shared[0]}")
 
 
 @pytest.fixture(scope="session")

@@ -37,13 +37,14 @@ def server(postgres):
         yield store, url
 
 
-@pytest.fixture
+# With no parameter, Schemathesis gives every operation's test the same id.
+@pytest.fixture(params=["admin"])
 def headers(server, request, tmp_path_factory):
     """The lineage again, and a new admin, since an operation may remove either."""
     file = tmp_path_factory.getbasetemp() / "shop.sql"
     file.write_text(SQL)
     headwater.scan(server[0], file, dialect="postgres")
-    return {"Authorization": f"Bearer {token_for(server[0], 'admin', request.node.name[-100:])}"}
+    return {"Authorization": f"Bearer {token_for(server[0], request.param, request.node.name[-100:])}"}
 
 
 @schema.parametrize()
