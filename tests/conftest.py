@@ -6,11 +6,13 @@ from itertools import count
 import pytest
 from hypothesis import settings
 
+from headwater.cli.reading import collect_garbage_rarely
 from headwater.store import Store
 from tests.support.postgres import running_cluster, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+collect_garbage_rarely()
 
 
 def pytest_collection_modifyitems(items):

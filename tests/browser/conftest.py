@@ -13,7 +13,8 @@ from tests.support.serving import serving
 
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as launched:
+    # Emulating a GPU, where there is none, costs an eighth of these tests' time.
+    with chromium("--disable-gpu", "--disable-software-rasterizer") as launched:
         yield launched
 
 

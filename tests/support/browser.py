@@ -26,7 +26,7 @@ _OFFLINE = (
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = os.environ.get("HEADWATER_TEST_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
     if path is None:
@@ -35,7 +35,7 @@ def chromium():
         give_up("the web app is not built; run `make web`")
     expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        browser = playwright.chromium.launch(executable_path=path, args=(*_OFFLINE, *flags))
         yield browser
         browser.close()
 

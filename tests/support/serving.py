@@ -9,16 +9,21 @@ from threading import Thread
 
 import httpx
 
+from headwater.server.openapi import Api
 from headwater.server.running import Server, listen
 from headwater.server.settings import Settings
 from headwater.store.accounts import Role, add_user
 from headwater.store.accounts_tokens import create_token
+
+# They hold no state, and preparing them anew for each server is a third of a short test's time.
+_ROUTES = Api().routes
 
 
 @contextmanager
 def serving(store, **settings):
     """Yields the server's URL."""
     server = Server(store, Settings(**{"daily_at": "off", **settings}), "127.0.0.1", listen("127.0.0.1", 0))
+    server._uvicorn.config.app.router.routes[:] = _ROUTES
     thread = Thread(target=server.run, daemon=True)
     thread.start()
     try:
