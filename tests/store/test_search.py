@@ -26,3 +26,10 @@ def test_search(store):
         assert found("", connection="dw", limit=2, offset=1) == ["s.copy.x", "s.other"]
         assert snapshot.count("order") == 3
         assert snapshot.with_relations([ids["s.other"], ids["raw.orders"]]) == {ids["s.other"]}
+
+
+def test_search_finds_every_name_whether_few_or_many_match(store):
+    say(store, "a.sql", table("s.wide", " ".join(f"price{n:03}" for n in range(250))))
+    with store.read() as snapshot:
+        assert [snapshot.count(text) for text in ("price", "price1", "price24", "prize")] == [250, 100, 10, 0]
+        assert len(snapshot.search("price", limit=None)) == 250

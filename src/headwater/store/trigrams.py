@@ -1,6 +1,8 @@
 """The substring index over `words`: FTS5 under SQLite, pg_trgm under PostgreSQL."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
@@ -10,6 +12,7 @@ from headwater.store.tables import words
 
 INDEX_NAME = "word_trigrams"
 _TRIGRAM = 3
+_FEW_WORDS = 200
 
 
 def create_trigram_index(connection: sa.Connection) -> None:
@@ -25,6 +28,16 @@ def create_trigram_index(connection: sa.Connection) -> None:
     with suppress(DBAPIError), connection.begin_nested():
         run("CREATE EXTENSION IF NOT EXISTS pg_trgm")
         run("CREATE INDEX word_trigrams ON words USING gin (word gin_trgm_ops)")
+
+
+def matching_words(db: Database, terms: Iterable[str]) -> list[str] | sa.Select[Any]:
+    """The words that match any of the terms, for an IN."""
+    found = sa.select(words.c.word).where(sa.or_(*(word_matches(db, term) for term in terms)))
+    if db.is_sqlite:
+        return found
+    # As a subquery it is planned as a parallel scan, which leaves the index unused and suits only many words.
+    few = db.values(found.limit(_FEW_WORDS + 1))
+    return few if len(few) <= _FEW_WORDS else found
 
 
 def word_matches(db: Database, term: str) -> Condition:

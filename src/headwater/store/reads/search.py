@@ -14,7 +14,7 @@ from headwater.store.reads.assets import SELECT_ASSETS, AssetReads
 from headwater.store.reads.relations import has_lineage
 from headwater.store.records import Asset
 from headwater.store.tables import assets, bindings, indexed, notes, words
-from headwater.store.trigrams import word_matches
+from headwater.store.trigrams import matching_words, word_matches
 
 _SEPARATORS = re.compile(r'[\s.:"\x00]+')
 _TERMS_USED = 8
@@ -141,8 +141,7 @@ class SearchReads(AssetReads):
         if related is not None:
             conditions.append(has_lineage(self) if related else ~has_lineage(self))
         if terms:
-            matches = sa.or_(*(word_matches(self.db, term) for term in terms))
-            conditions.append(assets.c.word.in_(sa.select(words.c.word).where(matches)))
+            conditions.append(assets.c.word.in_(matching_words(self.db, terms)))
         if len(terms) > 1:
             full_name = sa.func.lower(assets.c.path, type_=sa.Text) + "." + assets.c.word
             for term in terms:
