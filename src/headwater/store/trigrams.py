@@ -1,6 +1,6 @@
 """The substring index over `words`: FTS5 under SQLite, pg_trgm under PostgreSQL."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -30,7 +30,7 @@ def create_trigram_index(connection: sa.Connection) -> None:
         run("CREATE INDEX word_trigrams ON words USING gin (word gin_trgm_ops)")
 
 
-def matching_words(db: Database, terms: Iterable[str]) -> list[str] | sa.Select[Any]:
+def matching_words(db: Database, terms: Iterable[str]) -> Sequence[str] | sa.Select[Any]:
     """The words that match any of the terms, for an IN."""
     found = sa.select(words.c.word).where(sa.or_(*(word_matches(db, term) for term in terms)))
     if db.is_sqlite:
