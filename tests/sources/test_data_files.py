@@ -7,6 +7,7 @@ import xlsxwriter
 
 import headwater
 from headwater.model import HeadwaterError
+from headwater.sources.data_files.counting import count_text
 from tests.support.graph import arrows, assets, objects
 
 HEADER = ["id", "City", "amount"]
@@ -126,3 +127,12 @@ def test_a_cut_off_file_is_refused_when_named_and_a_problem_in_a_folder(sqlite_s
         headwater.scan(sqlite_store, path)
     assert [one["code"] for one in headwater.scan(sqlite_store, folder)["problems"]] == ["unreadable-file"]
     assert f'"{name}".amount' in assets(sqlite_store)
+
+
+def test_each_column_of_a_wide_file_has_its_own_counts(tmp_path):
+    names = [f"c{n}" for n in range(520)]
+    rows = [["1"] * 520, [str(n % 2) for n in range(520)], ["1"] * 499]
+    counted = count_text(tmp_path / "wide.csv", names, rows)
+    assert [(one.name, one.rows, one.nulls, one.distinct) for one in counted] == [
+        (name, 3, int(n >= 499), 2 - n % 2) for n, name in enumerate(names)
+    ]

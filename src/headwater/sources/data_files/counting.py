@@ -11,6 +11,7 @@ from headwater.sources import duck, files
 from headwater.sources.databases.catalog import quoted
 
 MAX_COLUMNS = 16_384
+_COLUMNS_AT_ONCE = 500  # DuckDB keeps buffers for each column of a table, and cannot spill those
 _LONGEST_ROW_BYTES = 2**24
 _NULLS = r"('', 'NULL', 'NaN', 'N/A', 'n/a', '#N/A', '\N')"
 
@@ -57,14 +58,23 @@ def count_text(path: Path, names: Sequence[str], rows: Iterable[Sequence[str]]) 
             raise files.FileTooLargeError(path, f"it has more than {MAX_COLUMNS:,} columns")
         if not names:
             return []
-        relation = connection.sql(
-            "FROM read_csv($file, columns = $columns, auto_detect = false, header = false, delim = ',',"
-            " quote = '\"', escape = '\"', new_line = '\\r\\n', null_padding = true, parallel = false,"
-            f" max_line_size = {_LONGEST_ROW_BYTES}, buffer_size = {2 * _LONGEST_ROW_BYTES})",
-            params={"file": str(folder / "rows"), "columns": {f"c{n}": "VARCHAR" for n in range(len(names))}},
-        )
-        relation.to_table("cells")
-        return [_count_column(connection, n, name) for n, name in enumerate(names)]
+        counted = []
+        for start in range(0, len(names), _COLUMNS_AT_ONCE):
+            places = range(len(names))[start : start + _COLUMNS_AT_ONCE]
+            _load_cells(connection, folder / "rows", len(names), places)
+            counted += [_count_column(connection, place, names[place]) for place in places]
+        return counted
+
+
+def _load_cells(connection: duckdb.DuckDBPyConnection, file: Path, width: int, places: range) -> None:
+    connection.execute("DROP TABLE IF EXISTS cells")
+    connection.execute(
+        f"CREATE TABLE cells AS SELECT {', '.join(f'c{place}' for place in places)}"
+        " FROM read_csv($file, columns = $columns, auto_detect = false, header = false, delim = ',',"
+        " quote = '\"', escape = '\"', new_line = '\\r\\n', null_padding = true, parallel = false,"
+        f" max_line_size = {_LONGEST_ROW_BYTES}, buffer_size = {2 * _LONGEST_ROW_BYTES})",
+        {"file": str(file), "columns": {f"c{n}": "VARCHAR" for n in range(width)}},
+    )
 
 
 def _count_column(connection: duckdb.DuckDBPyConnection, place: int, name: str) -> Counted:
