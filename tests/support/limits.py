@@ -73,6 +73,11 @@ def procedure(name, body):
     return f"CREATE PROCEDURE {name}(t text) LANGUAGE plpgsql AS $$ BEGIN {body} END $$;\n"
 
 
+def blocks(depth):
+    """The quoted body is the first."""
+    return f"DO $$ {'BEGIN ' * (depth - 1)}{'END; ' * (depth - 1)}$$"
+
+
 def routines(depth):
     calls = "".join(procedure(f"p{n}", f"CALL p{n + 1}(t);") for n in range(2, depth))
     return procedure(f"p{depth}", COPYING) + calls + "CALL p2('a');"
@@ -125,7 +130,7 @@ LIMITS = {
         "more than 1,000,000",
     ),
     "brackets": Limit("a.sql", 200, text(lambda n: f"SELECT {'(' * n}a{')' * n} FROM t"), "more than 200"),
-    "blocks": Limit("a.sql", 60, text(lambda n: f"DO $$ {'BEGIN ' * n}{'END; ' * n}$$"), "limit-exceeded"),
+    "blocks": Limit("a.sql", 60, text(blocks), "limit-exceeded"),
     "depth of calls": Limit("a.sql", 16, text(routines), "too deep or too wide"),
     "called statements": Limit("a.sql", 50_000, text(called_statements), "too deep or too wide"),
     "alternatives": Limit("a.sql", 32, text(alternatives), "dynamic-sql"),

@@ -9,7 +9,7 @@ from headwater.sql.frontend.refusal import Refusal
 
 MAX_STATEMENT_TOKENS = 1_000_000
 MAX_NESTING = 200  # brackets and CASE expressions inside one another
-MAX_BLOCK_NESTING = 60  # BEGIN, IF and LOOP inside one another
+MAX_BLOCK_NESTING = 60  # quoted bodies, BEGIN, IF and LOOP inside one another
 # The parser backtracks exponentially on a few shapes. Counting the nodes that it builds stops it.
 NODES_PER_TOKEN = 40
 NODES_PER_STATEMENT = 20_000
