@@ -14,7 +14,7 @@ from tests.support.serving import serving
 @pytest.fixture(scope="package")
 def browser():
     # Emulating a GPU, where there is none, costs an eighth of these tests' time.
-    with chromium("--disable-gpu", "--disable-software-rasterizer") as launched:
+    with chromium("--disable-gpu", "--disable-software-rasterizer", prefer_shell=True) as launched:
         yield launched
 
 

@@ -1,11 +1,10 @@
-import httpx
 import pytest
 
-from tests.support.serving import serving
+from tests.support.serving import http_client, serving
 
 
 @pytest.fixture
 def client(store):
     """Nobody, on an empty store."""
-    with serving(store) as url, httpx.Client(base_url=url, trust_env=False) as opened:
+    with serving(store) as url, http_client(base_url=url) as opened:
         yield opened

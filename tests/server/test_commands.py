@@ -6,7 +6,7 @@ import pytest
 
 from headwater.cli import main
 from headwater.server.running import listen
-from tests.support.serving import command
+from tests.support.serving import command, http_client
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,7 @@ def test_a_user_and_a_token_made_by_command_work_on_a_running_server(capsys, mon
     with command("serve") as link:
         url = link.partition("/welcome#")[0]
         assert url.startswith("http://127.0.0.1:")
-        client = httpx.Client(base_url=f"{url}/api/v1", trust_env=False)
+        client = http_client(base_url=f"{url}/api/v1")
         assert client.get("/summary").status_code == 401
 
         assert main(["user", "add", "ada", "--role", "editor", "--url", url, "--json"]) == 0

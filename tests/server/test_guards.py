@@ -1,13 +1,12 @@
 import json
 from pathlib import Path
 
-import httpx
 import pytest
 
 from headwater.server import page
 from headwater.server.limits import MAX_BODY_BYTES
 from headwater.server.openapi import Api
-from tests.support.serving import serving
+from tests.support.serving import http_client, serving
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def is_problem(answer, status):
 
 def test_only_known_host_names_are_answered(store):
     settings = {"public_url": "https://lineage.test", "allowed_hosts": "One.test, two.test"}
-    with serving(store, **settings) as url, httpx.Client(base_url=url, trust_env=False) as client:
+    with serving(store, **settings) as url, http_client(base_url=url) as client:
 
         def status(host, path="/api/v1/session"):
             return client.get(path, headers={"Host": host}).status_code

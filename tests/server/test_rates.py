@@ -1,8 +1,7 @@
-import httpx
 import pytest
 
 from headwater.store.accounts import Role, add_user
-from tests.support.serving import api_client, serving, token_for
+from tests.support.serving import api_client, http_client, serving, token_for
 
 
 @pytest.fixture
@@ -30,7 +29,7 @@ def test_the_edit_rate_is_each_users_and_counts_only_writes_to_nodes_and_edges(s
 @pytest.mark.parametrize(("proxies", "status"), [("127.0.0.1", 200), ("192.0.2.9", 429)])
 def test_wrong_passwords_count_against_the_address_that_a_trusted_proxy_names(store, proxies, status):
     add_user(store, "ada", Role.VIEWER, "a long password")
-    with serving(store, trusted_proxies=proxies) as url, httpx.Client(base_url=url, trust_env=False) as proxy:
+    with serving(store, trusted_proxies=proxies) as url, http_client(base_url=url) as proxy:
 
         def sign_in(password, address):
             body, headers = {"name": "ada", "password": password}, {"X-Forwarded-For": address}

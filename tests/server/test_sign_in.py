@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 import sqlalchemy as sa
 
@@ -8,7 +7,7 @@ from headwater.store import accounts, accounts_links, accounts_sessions, tables
 from headwater.store.accounts import Role
 from headwater.store.accounts_links import Purpose
 from headwater.store.accounts_tokens import create_token
-from tests.support.serving import serving
+from tests.support.serving import http_client, serving
 
 PASSWORD = "correct horse battery"
 SESSION = "/api/v1/session"
@@ -90,7 +89,7 @@ def test_the_cookie_is_out_of_reach_of_scripts_and_other_sites(store, client, ad
     assert "HttpOnly" in cookie and "SameSite=strict" in cookie and "Secure" not in cookie
     with (
         serving(store, public_url="https://localhost") as url,
-        httpx.Client(base_url=url, trust_env=False) as behind_tls,
+        http_client(base_url=url) as behind_tls,
     ):
         assert "Secure" in sign_in(behind_tls).headers["set-cookie"]
 

@@ -4,12 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
-import httpx
 import pytest
 
 from headwater.cli import main
 from headwater.store import Store
-from tests.support.serving import api_client, command, eventually, token_for
+from tests.support.serving import api_client, command, eventually, http_client, token_for
 
 PASSWORD = "a long password"
 
@@ -33,7 +32,7 @@ def servers(location):
 def test_a_session_and_wrong_passwords_count_on_both(servers):
     one, other = (str(server.base_url) for server in servers)
     servers[0].post("/users", json={"name": "ada", "role": "viewer", "password": PASSWORD})
-    with httpx.Client(trust_env=False) as browser:
+    with http_client() as browser:
         csrf = browser.post(f"{one}session", json={"name": "ada", "password": PASSWORD}).json()["csrf_token"]
         cookies = dict(browser.cookies)
         assert browser.get(f"{other}session").json()["user"]["name"] == "ada"

@@ -1,10 +1,9 @@
 import json
 
-import httpx
 import pytest
 
 from headwater.cli import main
-from tests.support.serving import api_client, client_as
+from tests.support.serving import api_client, client_as, http_client
 
 PASSWORD = "a long password"
 
@@ -26,7 +25,7 @@ def add(admin, name, role, **more):
 
 
 def signed_in(admin, name, password=PASSWORD):
-    browser = httpx.Client(base_url=admin.base_url, trust_env=False)
+    browser = http_client(base_url=admin.base_url)
     browser.headers["X-CSRF-Token"] = browser.post(
         "/session", json={"name": name, "password": password}
     ).json()["csrf_token"]

@@ -26,8 +26,10 @@ _OFFLINE = (
 
 
 @contextmanager
-def chromium(*flags):
-    path = os.environ.get("HEADWATER_TEST_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+def chromium(*flags, prefer_shell=False):
+    """The headless shell is the same engine without the browser's own windows, which are slow to open."""
+    names = ("chromium-headless-shell", *_NAMES) if prefer_shell else _NAMES
+    path = os.environ.get("HEADWATER_TEST_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
     if path is None:
         give_up("Chromium is not installed; HEADWATER_TEST_CHROMIUM names one that is not on PATH")

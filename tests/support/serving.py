@@ -1,5 +1,6 @@
 """The real server, on a free loopback port, in a thread."""
 
+import ssl
 import subprocess
 import sys
 import time
@@ -17,6 +18,8 @@ from headwater.store.accounts_tokens import create_token
 
 # They hold no state, and preparing them anew for each server is a third of a short test's time.
 _ROUTES = Api().routes
+# Test servers speak plain HTTP, and httpx would load every root certificate for each client.
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @contextmanager
@@ -33,10 +36,14 @@ def serving(store, **settings):
         thread.join()
 
 
+def http_client(**options):
+    return httpx.Client(trust_env=False, verify=_NO_CERTIFICATES, **options)
+
+
 def api_client(url, token):
     """Its paths start after /api/v1."""
     headers = {"Authorization": f"Bearer {token}"}
-    return httpx.Client(base_url=f"{url}/api/v1", headers=headers, trust_env=False, timeout=60)
+    return http_client(base_url=f"{url}/api/v1", headers=headers, timeout=60)
 
 
 def token_for(store, role, name=None):
