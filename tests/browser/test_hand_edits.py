@@ -147,3 +147,17 @@ def test_an_admin_adds_changes_and_deletes_nodes_and_edges_in_edit_mode(own_page
     button(page, "Delete node").click()
     admin.submit("Delete")
     expect(card(page, "Monthly")).to_have_count(0)
+
+
+def test_editing_waits_for_the_graph_whose_arrival_would_close_a_dialog(own_page, store, tmp_path):
+    admin = Curator(own_page, store, tmp_path, Role.ADMIN)
+    held = []
+    own_page.route("**/lineage/overview*", lambda route: held.append(route))
+    with own_page.expect_request("**/lineage/overview*"):
+        page = admin.visit("/lineage")
+    button(page, "Edit mode").click()
+    expect(button(page, "Edit mode")).to_have_attribute("aria-pressed", "true")
+    assert button(page, "Add node").count() == 0
+    held[0].continue_()
+    button(page, "Add node").click()
+    expect(dialog(page).get_by_label("Kind")).to_be_visible()

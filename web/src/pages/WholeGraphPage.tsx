@@ -51,7 +51,8 @@ export function WholeGraphPage() {
               <span className="toolbar-counts" />
               {tools}
             </div>
-            <EditBar />
+            {/* The graph brings its own bar, and a dialog opened from this one would close. */}
+            {!query.isPending && <EditBar />}
             <Loaded query={query} what="the graph">
               {() => (
                 <Message icon={Workflow} title={processes ? "No processes" : "No lineage yet"}>
