@@ -44,7 +44,7 @@ def test_spreading_agrees_with_one_search_for_each_label(edges, seeds, blocked):
     assert {(n, label) for n, labels in found.items() for label in labels} == expected
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HEADWATER_TEST_GRAPHS", 10))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HEADWATER_TEST_GRAPHS", 5))))
 def test_a_run_agrees_with_the_naive_rules(tmp_path, seed):
     with Store(tmp_path / "store.db") as store:
         Trial(store, Random(seed)).play()

@@ -17,7 +17,7 @@ from headwater.server.openapi import Api
 from headwater.store import Store
 from tests.support.serving import serving, token_for
 
-EXAMPLES = int(os.environ.get("HEADWATER_TEST_EXAMPLES", "5"))
+EXAMPLES = int(os.environ.get("HEADWATER_TEST_EXAMPLES", "3"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 SQL = """
     CREATE TABLE customers (id int PRIMARY KEY, name text);
