@@ -9,23 +9,29 @@ NODE_MODULES := web/node_modules/.package-lock.json
 WEB_APP := src/headwater/server/static/index.html
 WEB_SOURCES := $(shell find web/src web/public -type f) web/index.html web/vite.config.ts
 
-.PHONY: demo test lint bench web client wheel check-wheel check-git pins tools
+.PHONY: demo test test-web lint lint-python lint-web bench web client wheel check-wheel check-git pins tools
 
 demo: .venv/.runtime web
 	@$(BIN)/headwater demo $(ARGS)
 
 # Side by side, since each keeps about one core busy. Building the wheel builds the web app too.
 test:
-	$(MAKE) --no-print-directory --jobs 3 tools .venv/.dev $(NODE_MODULES)
-	$(MAKE) --no-print-directory --jobs 2 lint $(if $(ARGS),web,check-wheel)
-	$(NPM) test
+	$(MAKE) --no-print-directory --jobs 3 tools .venv/.dev test-web
+	$(MAKE) --no-print-directory --jobs 2 lint-python $(if $(ARGS),web,check-wheel)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: .venv/.dev $(NODE_MODULES)
+test-web: lint-web
+	$(NPM) test
+
+lint: lint-python lint-web
+
+lint-python: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-web: $(NODE_MODULES)
 	$(NPM) run lint
 	$(NPM) run types
 	$(NPM) run client -- --check
