@@ -1,4 +1,9 @@
+import sqlite3
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from threading import Timer
+
+import pytest
 
 import headwater
 from headwater.store import Store
@@ -42,3 +47,18 @@ def test_two_processes_give_what_one_would(store_location, tmp_path):
             for column in range(ROUNDS)
             for view in range(ROUNDS)
         }
+
+
+@pytest.mark.parametrize("file", ["store.db", "store.db-server"])
+def test_a_new_sqlite_file_waits_for_whoever_is_creating_it(tmp_path, file):
+    with closing(sqlite3.connect(tmp_path / file, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        release = Timer(1, other.rollback)
+        release.start()
+        try:
+            with Store(tmp_path / "store.db") as store:
+                Inbox(store)
+        finally:
+            release.join()
+    with closing(sqlite3.connect(tmp_path / file)) as opened:
+        assert opened.execute("PRAGMA journal_mode").fetchone() == ("wal",)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from headwater.store import tables
 
 _WRITER_LOCK = 0x48656164_77617472
 _WAIT_FOR_WRITER_SECONDS = 3600
+_WAIT_FOR_CREATOR_SECONDS = 30
 
 Condition = sa.ColumnElement[bool]
 
@@ -110,6 +112,19 @@ class Database:
             self.connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             self.run(sa.select(sa.func.pg_advisory_xact_lock(key)))
+
+    def use_write_ahead_log(self) -> None:
+        """SQLite's own timeout does not cover this switch: it fails at once while another makes it."""
+        deadline = time.monotonic() + _WAIT_FOR_CREATOR_SECONDS
+        while True:
+            try:
+                self.connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+            except DBAPIError as error:
+                is_busy = getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.01)
 
     def run(self, statement: sa.Executable) -> None:
         self.connection.execute(statement)

@@ -27,7 +27,7 @@ def prepare(db: Database, *, create: bool) -> None:
     if version == VERSIONS[-1]:
         return
     if db.is_sqlite:
-        db.connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        db.use_write_ahead_log()
     db.lock()
     if _stored_version(db, create=create) is None:
         tables.metadata.create_all(db.connection, checkfirst=False)

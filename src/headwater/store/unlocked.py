@@ -19,7 +19,7 @@ def unlocked_engine(store: Store, *tables: sa.Table) -> sa.Engine:
         return store.engine
     engine = _engine_beside(store)
     with connect(engine) as db:
-        db.connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # so that a backup holds up nobody
+        db.use_write_ahead_log()  # so that a backup holds up nobody
         for table in tables:
             db.run(CreateTable(table, if_not_exists=True))
             for index in table.indexes:
